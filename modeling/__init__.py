@@ -1,0 +1,1 @@
+"""Configs, tokenizers and models. Nothing here reads a corpus or imports the rest of the package."""

@@ -1,0 +1,1 @@
+"""The English taggers of Pei, Sun and Xu (CoNLL 2019)."""

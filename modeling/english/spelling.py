@@ -1,0 +1,105 @@
+"""How English text splits into tokens, and the one form that stands for all the spellings of a token.
+
+Checkpoints hold hashes of these forms: a change to a form needs a new format version.
+"""
+
+import html
+import re
+import unicodedata
+from collections.abc import Callable
+from enum import IntEnum
+from itertools import product
+
+_LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\u0300-\u036f\p{Mc}]*+"
+_APOSTROPHE = "['’‘ʼ´`]"
+_CLITIC = r"(?:s|m|d|re|ve|ll)(?![\p{L}\p{N}])"
+# In Oniguruma's syntax, for lower-case text. Look-aheads are bounded, so that time is linear in any text.
+TOKEN_PATTERN = "|".join(
+    [
+        r"[a-z]++(?!\S)",
+        r"(?:https?://|www\.)\S++",
+        r"[a-z0-9](?>[a-z0-9._+-]{0,63})@[a-z0-9-]++(?:\.[a-z]{2,24})++",
+        r"(?:(?>[a-z0-9-]{1,63})\.){1,4}(?:com|org|net|edu|gov|io)\b(?:/\S*+)?",
+        r"(?<![\p{L}\p{N}])(?:[@#]|/?[ru]/)[\p{L}\p{N}_]++",
+        r"(?<!\S)/[a-z]{1,3}(?![\p{L}\p{N}/])",
+        r"&(?:amp|lt|gt|quot);",
+        r"\d++(?:[.,:/]\d++)++",
+        r"(?<!\*)[a-z]\*\*++(?![\p{L}\p{N}])",
+        rf"(?<=[\p{{L}}\p{{N}}]){_APOSTROPHE}{_CLITIC}",
+        rf"{_LETTERS}(?:(?:\*++|_++|{_APOSTROPHE}(?!{_CLITIC})){_LETTERS})*+",
+        r"([\p{P}\p{S}])\1*+",
+    ]
+)
+
+_PLAIN_QUOTES = str.maketrans("’‘ʼ´`“”", "'''''\"\"")
+_ADDRESS = re.compile(r"https?://|www\.|.*\w\.(?:com|org|net|edu|gov|io)\b|.+@.+\.")
+_HANDLE = re.compile(r"(?:@|/?[ru]/)\w")
+_STRETCH = re.compile(r"(\D)\1{2,}")
+_INFLECTION = re.compile(r"(?<=\w{3})(?:ings?|in|ed|ers?|iest|est|ies|ied|ier|es|[szy]|ie|e)$")
+_LONGEST_FORM = 100
+_MOST_STRETCHES = 4
+# A doubled letter is kept unless the single one makes a far commoner word: "good", not "god"; "so", not "soo".
+_RANK_COST_OF_SINGLE_LETTER = 20
+
+Rank = Callable[[str], int | None]
+
+
+class Shape(IntEnum):
+    NONE = 0
+    LOWER = 1
+    TITLE = 2
+    UPPER = 3
+    MIXED = 4
+    NUMBER = 5
+    SYMBOL = 6
+    ADDRESS = 7
+    HASHTAG = 8
+
+
+def plain_form(token: str) -> str:
+    """Fold case, width and quotes, and hide addresses and handles."""
+    form = unicodedata.normalize("NFKC", html.unescape(token).translate(_PLAIN_QUOTES)).lower()
+    if _ADDRESS.match(form[:_LONGEST_FORM]):
+        return "http://"
+    return "@user" if _HANDLE.match(form) else form
+
+
+def is_stretched(form: str) -> bool:
+    return _STRETCH.search(form) is not None
+
+
+def unstretch(form: str, rank: Rank) -> str:
+    """Undo stretching, as in "lollll" and "lmaoo". `rank` gives a known form's place by frequency."""
+    if not is_stretched(form) and (rank(form) is not None or len(form) < 4 or form[-1] != form[-2] or form.isdigit()):
+        return form
+    # Odd pieces are the stretched letters.
+    pieces = _STRETCH.split(form) if is_stretched(form) else [form[:-2], form[-1], ""]
+    known = []
+    if len(pieces) // 2 <= _MOST_STRETCHES:
+        for repeats in product((1, 2), repeat=len(pieces) // 2):
+            candidate = "".join(piece * repeats[at // 2] if at % 2 else piece for at, piece in enumerate(pieces))
+            if (place := rank(candidate)) is not None:
+                known.append((place * _RANK_COST_OF_SINGLE_LETTER ** repeats.count(1), candidate))
+    if known:
+        return min(known)[1]
+    return "".join(pieces) if is_stretched(form) else form
+
+
+def stem(form: str) -> str:
+    """A crude stem, the same for "ghost", "ghosted" and "ghostin"."""
+    base = _INFLECTION.sub("", form)
+    return base[:-1] if len(base) > 3 and base[-1] == base[-2] else base
+
+
+def shape(token: str, form: str) -> Shape:
+    if form in ("http://", "@user"):
+        return Shape.ADDRESS
+    if form.startswith("#") and len(form) > 1:
+        return Shape.HASHTAG
+    if not any(map(str.isalpha, form)):
+        return Shape.NUMBER if form[0].isdigit() else Shape.SYMBOL
+    if token.isupper():
+        return Shape.UPPER
+    if token[1:] != token[1:].lower():
+        return Shape.MIXED
+    return Shape.TITLE if token[0].isupper() else Shape.LOWER

@@ -1,0 +1,100 @@
+"""The English tokenizer: whole words, each with its characters, shape and hashes."""
+
+import struct
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+from tokenizers import Regex, Tokenizer, normalizers, pre_tokenizers
+
+from ..layers.count_table import hash_text
+from ..tokenization import BOUNDARY_ID, BOUNDARY_TOKEN, UNKNOWN_ID, FeatureTokenizer, Integers, Offsets
+from . import spelling
+
+WORD_WIDTH = 16
+NUM_CHARS = 256
+
+_ROW = struct.Struct(f"<4i{WORD_WIDTH}s")
+_ROW_TYPE = np.dtype(
+    [(name, "<i4") for name in ("input_ids", "shape_ids", "word_hashes", "stem_hashes")]
+    + [("char_ids", "u1", WORD_WIDTH)]
+)
+_MOST_CACHED_TOKENS = 200_000
+_LONGEST_CACHED_TOKEN = 40
+
+
+class EnglishSlangTokenizer(FeatureTokenizer):
+    """Gives "LIT", "lit" and "liiit" the same inputs, but for `shape_ids`, which holds the case.
+
+    `char_ids` are the UTF-8 bytes of a word; of a long one, its two ends. The hashes find words in the model's tables,
+    which know many more words than the vocabulary does.
+    """
+
+    token_input_shapes: ClassVar = {name: _ROW_TYPE[name].shape for name in _ROW_TYPE.names or ()}
+    model_input_names: ClassVar = [*token_input_shapes, "attention_mask"]
+
+    @classmethod
+    def configure_backend(cls, backend: Tokenizer) -> None:
+        backend.normalizer = normalizers.Lowercase()
+        backend.pre_tokenizer = pre_tokenizers.Split(Regex(spelling.TOKEN_PATTERN), behavior="removed", invert=True)
+
+    @classmethod
+    def from_texts(cls, texts: Iterable[str], *, vocab_size: int, min_count: int = 2) -> "EnglishSlangTokenizer":
+        """Build a tokenizer that knows the commonest forms of `texts`."""
+        splitter = cls.from_vocabulary([]).backend_tokenizer
+        tokens = Counter(
+            text[start:end] for text in texts for start, end in splitter.encode(text, add_special_tokens=False).offsets
+        )
+        forms: Counter[str] = Counter()
+        for token, count in tokens.items():
+            forms[spelling.plain_form(token)] += count
+        # Hashtags would crowd out words, and many name people.
+        words = [
+            form
+            for form, count in forms.most_common()
+            if count >= min_count and not spelling.is_stretched(form) and (form == "#" or not form.startswith("#"))
+        ]
+        return cls.from_vocabulary(words[:vocab_size])
+
+    def describe_tokens(self, texts: Sequence[str], offsets: Sequence[Offsets]) -> dict[str, Integers]:
+        rows = self._rows
+        packed = b"".join(
+            [rows[text[start:end]] for text, spans in zip(texts, offsets, strict=True) for start, end in spans]
+        )
+        table = np.frombuffer(packed, dtype=_ROW_TYPE)
+        return {name: table[name].astype(np.int64) for name in self.token_input_shapes}
+
+    @cached_property
+    def _rows(self) -> "_TokenRows":
+        return _TokenRows(self.backend_tokenizer.token_to_id)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_rows"}
+
+
+class _TokenRows(dict[str, bytes]):
+    """The packed inputs of each token, worked out when it is first met. Its size is bounded."""
+
+    def __init__(self, token_to_id: spelling.Rank) -> None:
+        self.token_to_id = token_to_id
+
+    def __missing__(self, token: str) -> bytes:
+        row = self._describe(token)
+        if len(self) >= _MOST_CACHED_TOKENS:
+            self.clear()
+        if len(token) <= _LONGEST_CACHED_TOKEN:
+            self[token] = row
+        return row
+
+    def _describe(self, token: str) -> bytes:
+        if not token:
+            boundary = hash_text(BOUNDARY_TOKEN)
+            return _ROW.pack(BOUNDARY_ID, spelling.Shape.NONE, boundary, boundary, b"")
+        form = spelling.unstretch(spelling.plain_form(token), self.token_to_id)
+        chars = form.encode()
+        if len(chars) > WORD_WIDTH:
+            chars = chars[: WORD_WIDTH // 2] + chars[-WORD_WIDTH // 2 :]
+        word_id = self.token_to_id(form) or UNKNOWN_ID
+        return _ROW.pack(word_id, spelling.shape(token, form), hash_text(form), hash_text(spelling.stem(form)), chars)

@@ -1,0 +1,1 @@
+"""Building blocks in plain torch, shared by the models of every language."""

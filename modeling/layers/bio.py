@@ -1,0 +1,57 @@
+"""BIO labels: which may follow which, and the spans that a sequence of them marks."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn.functional import pad
+
+IGNORED_LABEL = -100
+
+
+class TokenSpans(NamedTuple):
+    """Spans in reading order. Each field has one entry a span; `last` is inclusive."""
+
+    row: Tensor
+    first: Tensor
+    last: Tensor
+
+
+def bio_labels(span_types: Iterable[str]) -> list[str]:
+    return ["O", *(f"{prefix}-{span_type}" for span_type in span_types for prefix in "BI")]
+
+
+class BioScheme:
+    """The rules that follow from label names such as `O`, `B-NEW_WORD` and `I-NEW_WORD`."""
+
+    def __init__(self, labels: Sequence[str]) -> None:
+        if "O" not in labels or not all(label == "O" or label[:2] in ("B-", "I-") for label in labels):
+            raise ValueError(f"A tagger's labels must be 'O' and names that start with 'B-' or 'I-', not {labels}.")
+        self.labels = list(labels)
+        self.outside = self.labels.index("O")
+        self.types = [label[2:] for label in labels]
+        self.may_start = [not label.startswith("I-") for label in labels]
+        self.continues = [[label == f"I-{previous[2:]}" for label in labels] for previous in labels]
+
+    def find_spans(self, tags: Tensor) -> TokenSpans:
+        """Group tags (batch, time) as the stock pipeline does: an `I-` with nothing to continue opens a span."""
+        inside = tags != self.outside
+        joined = torch.tensor(self.continues, device=tags.device)[tags[:, :-1], tags[:, 1:]]
+        row, first = (inside & ~pad(joined, (1, 0))).nonzero(as_tuple=True)
+        _, last = (inside & ~pad(joined, (0, 1))).nonzero(as_tuple=True)
+        return TokenSpans(row, first, last)
+
+    def score_spans(self, tags: Tensor, token_scores: Tensor, spans: TokenSpans) -> Tensor:
+        """The mean of `token_scores` (batch, time) over each of the `spans` found in `tags`."""
+        lengths = spans.last - spans.first + 1
+        totals = token_scores.new_zeros(len(lengths))
+        return totals.index_add(0, torch.repeat_interleave(lengths), token_scores[tags != self.outside]) / lengths
+
+    def drop_weak_spans(self, tags: Tensor, token_scores: Tensor, threshold: float) -> Tensor:
+        """Turn to `O` every span that scores below `threshold`."""
+        spans = self.find_spans(tags)
+        weak = self.score_spans(tags, token_scores, spans) < threshold
+        inside = tags != self.outside
+        dropped = inside.masked_scatter(inside, weak.repeat_interleave(spans.last - spans.first + 1))
+        return tags.masked_fill(dropped, self.outside)

@@ -1,0 +1,156 @@
+"""A fast tokenizer that describes each token with several inputs, such as its characters, besides its id."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Encoding, Tokenizer, models, processors
+from transformers import BatchEncoding, PreTrainedTokenizerFast
+from transformers.tokenization_utils_base import TruncationStrategy
+from transformers.utils import PaddingStrategy
+
+from .limits import check_length
+
+# The boundary token starts and ends every text, so that an empty text still has tokens.
+SPECIAL_TOKENS = PAD_TOKEN, UNKNOWN_TOKEN, BOUNDARY_TOKEN = "<pad>", "<unk>", "<s>"
+PAD_ID, UNKNOWN_ID, BOUNDARY_ID = range(3)
+
+Offsets = list[tuple[int, int]]
+Integers = NDArray[np.int64]
+Self = TypeVar("Self", bound="FeatureTokenizer")
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+@dataclass
+class EncodedTexts:
+    """The tokens of many texts, end to end: each input is (tokens, ...), and text `i` starts at `starts[i]`."""
+
+    inputs: dict[str, Integers]
+    offsets: list[Offsets]
+
+    def __post_init__(self) -> None:
+        self.lengths = np.array([len(offsets) for offsets in self.offsets], dtype=np.int64)
+        self.starts = self.lengths.cumsum() - self.lengths
+
+    def row(self, index: int) -> dict[str, Integers]:
+        tokens = slice(self.starts[index], self.starts[index] + self.lengths[index])
+        return {name: values[tokens] for name, values in self.inputs.items()}
+
+    def batch(self, rows: Integers) -> dict[str, NDArray[Any]]:
+        """The model's inputs for some of the texts. What stands at masked positions is arbitrary."""
+        positions = np.arange(self.lengths[rows].max())
+        mask = positions < self.lengths[rows, None]
+        tokens = (self.starts[rows, None] + positions) * mask
+        return {"attention_mask": mask, **{name: values[tokens] for name, values in self.inputs.items()}}
+
+
+class FeatureTokenizer(PreTrainedTokenizerFast):
+    """The `tokenizers` backend finds the tokens' offsets; a subclass's `describe_tokens` turns them into inputs."""
+
+    # The shape of each input for one token. Padding is zeros, as in the stock pipeline's batches.
+    token_input_shapes: ClassVar[dict[str, tuple[int, ...]]]
+
+    @classmethod
+    def from_vocabulary(cls: type[Self], tokens: Iterable[str], **kwargs: Any) -> Self:
+        """Build a tokenizer whose ids follow the order of `tokens`, which should be the commonest first."""
+        vocabulary = {token: index for index, token in enumerate(dict.fromkeys([*SPECIAL_TOKENS, *tokens]))}
+        backend = Tokenizer(models.WordLevel(vocabulary, unk_token=UNKNOWN_TOKEN))
+        backend.post_processor = processors.TemplateProcessing(
+            single=f"{BOUNDARY_TOKEN} $A {BOUNDARY_TOKEN}", special_tokens=[(BOUNDARY_TOKEN, BOUNDARY_ID)]
+        )
+        cls.configure_backend(backend)
+        return cls(
+            tokenizer_object=backend,
+            pad_token=PAD_TOKEN,
+            unk_token=UNKNOWN_TOKEN,
+            bos_token=BOUNDARY_TOKEN,
+            eos_token=BOUNDARY_TOKEN,
+            split_special_tokens=True,
+            **kwargs,
+        )
+
+    @classmethod
+    def configure_backend(cls, backend: Tokenizer) -> None:
+        """Set how a new backend splits text."""
+        raise NotImplementedError
+
+    def describe_tokens(self, texts: Sequence[str], offsets: Sequence[Offsets]) -> dict[str, Integers]:
+        """Each input for all the tokens, end to end. A token with an empty offset is the boundary."""
+        raise NotImplementedError
+
+    def encode_texts(self, texts: Sequence[str]) -> EncodedTexts:
+        """What calling the tokenizer gives, as arrays instead of nested lists, which is several times faster."""
+        texts = [_checked(text) for text in texts]
+        self.set_truncation_and_padding(
+            PaddingStrategy.DO_NOT_PAD, TruncationStrategy.DO_NOT_TRUNCATE, 0, 0, None, None
+        )
+        offsets = [encoding.offsets for encoding in self.backend_tokenizer.encode_batch(texts)]
+        return EncodedTexts(self.describe_tokens(texts, offsets), offsets)
+
+    def _encode_plus(
+        self,
+        text: Any,
+        text_pair: Any = None,
+        *,
+        is_split_into_words: bool = False,
+        return_tensors: str | None = None,
+        **kwargs: Any,
+    ) -> BatchEncoding:
+        if text_pair is not None:
+            raise ValueError("This tokenizer reads single texts, not pairs. Pass several texts as one list.")
+        if is_split_into_words:
+            is_batched = bool(text) and not isinstance(text[0], str)
+            batch: list[Any] = [[_checked(word) for word in words] for words in (text if is_batched else [text])]
+        else:
+            is_batched = isinstance(text, list | tuple)
+            batch = [_checked(item) for item in (text if is_batched else [text])]
+
+        output = super()._encode_plus(batch, is_split_into_words=is_split_into_words, **kwargs)
+        texts = [batch[index] for index in output.get("overflow_to_sample_mapping", range(len(batch)))]
+        if is_split_into_words:
+            offsets = list(map(_offsets_in_joined_words, texts, output.encodings))
+            texts = [" ".join(words) for words in texts]
+        else:
+            offsets = [encoding.offsets for encoding in output.encodings]
+        inputs = self.describe_tokens(texts, offsets)
+        padding = np.concatenate([encoding.attention_mask for encoding in output.encodings]) == 0
+        ends = list(accumulate(map(len, offsets)))[:-1]
+        for name, values in inputs.items():
+            values = values.copy()
+            values[padding] = 0
+            output[name] = [row.tolist() for row in np.split(values, ends)]
+
+        if not is_batched and return_tensors is None and not kwargs.get("return_overflowing_tokens"):
+            unbatched = {name: rows[0] if isinstance(rows[0], list) else rows for name, rows in output.items()}
+            return BatchEncoding(unbatched, output.encodings)
+        return output.convert_to_tensors(return_tensors)
+
+    def _pad(self, encoded_inputs: dict[str, Any], *, padding_side: str | None = None, **kwargs: Any) -> dict[str, Any]:
+        padded = super()._pad(encoded_inputs, padding_side=padding_side, **kwargs)
+        on_right = (padding_side or self.padding_side) == "right"
+        for name in self.token_input_shapes.keys() & padded.keys():
+            missing = len(padded["input_ids"]) - len(padded[name])
+            filler = np.zeros((missing, *self.token_input_shapes[name]), dtype=np.int64).tolist()
+            padded[name] = [*padded[name], *filler] if on_right else [*filler, *padded[name]]
+        return padded
+
+
+def _checked(text: object) -> str:
+    """Refuse what is not a text. Lone surrogates, which the backend can't hold, are replaced in place."""
+    if not isinstance(text, str):
+        raise TypeError(f"Each text must be a str, not {type(text).__name__}. Drop missing values or make them ''.")
+    check_length(text)
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def _offsets_in_joined_words(words: Sequence[str], encoding: Encoding) -> Offsets:
+    starts = [0, *accumulate(len(word) + 1 for word in words)]
+    return [
+        (0, 0) if word is None else (starts[word] + start, starts[word] + end)
+        for word, (start, end) in zip(encoding.word_ids, encoding.offsets, strict=True)
+    ]
