@@ -1,0 +1,35 @@
+"""The checkpoints that ship in the package."""
+
+import os
+from pathlib import Path
+
+PRETRAINED = Path(__file__).with_name("pretrained")
+DEFAULT_TAGGER = "slang-bilstm-crf"
+
+
+def bundled_names() -> list[str]:
+    return sorted(config.parent.name for config in PRETRAINED.glob("*/config.json"))
+
+
+def checkpoint(name: str) -> str:
+    """The folder of a bundled checkpoint, for `from_pretrained` or the stock `pipeline`."""
+    if name not in bundled_names():
+        raise ValueError(f"No bundled checkpoint is called {name!r}. There are: {', '.join(bundled_names())}.")
+    return str(PRETRAINED / name)
+
+
+def resolve(model: str | os.PathLike[str]) -> str:
+    """Turn a bundled name, a folder or a Hub id into what `from_pretrained` takes."""
+    name = os.fspath(model)
+    if isinstance(model, str) and name in bundled_names():
+        return checkpoint(name)
+    folder = Path(name).expanduser()
+    if (folder / "config.json").is_file():
+        return str(folder)
+    owner, _, repository = name.partition("/")
+    if isinstance(model, str) and not folder.exists() and owner.strip(".~") and repository and "/" not in repository:
+        return name
+    raise ValueError(
+        f"{name!r} is not a bundled model ({', '.join(bundled_names())}), a folder with a config.json, "
+        "or a Hub id such as user/model."
+    )

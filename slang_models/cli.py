@@ -1,0 +1,73 @@
+"""The `slang-models` command."""
+
+import io
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from functools import partial
+from itertools import chain, islice
+
+from transformers.utils.logging import disable_progress_bar
+
+from .checkpoints import DEFAULT_TAGGER
+from .modeling.limits import check_length
+from .pipelines import pipeline
+from .readers import DEFAULT_ENCODING, STDIN, read_lines
+from .writers import escape, format_jsonl, format_pretty
+
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def build_parser() -> ArgumentParser:
+    parser = ArgumentParser(prog="slang-models", description="Find slang in text.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    tag = commands.add_parser("tag", help="mark the slang in texts", description="Mark the slang in texts.")
+    tag.add_argument("texts", nargs="*", metavar="TEXT", help="a text, in quotes; with none, standard input is read")
+    tag.add_argument("--input", metavar="FILE", help="a file with one text a line, or - for standard input")
+    tag.add_argument("--encoding", default=DEFAULT_ENCODING, help="of the input (default: %(default)s)")
+    tag.add_argument("--model", default=DEFAULT_TAGGER, help="a bundled name, folder or Hub id (default: %(default)s)")
+    tag.add_argument("--format", choices=["pretty", "jsonl"], default="pretty", help="(default: %(default)s)")
+    tag.add_argument("--threshold", type=float, help="drop the spans that score below this, from 0 to 1")
+    tag.set_defaults(run=run_tag, parser=tag)
+    return parser
+
+
+def run_tag(options: Namespace) -> None:
+    if options.texts and options.input is not None:
+        options.parser.error("give texts or --input, not both")
+    for text in options.texts:
+        check_length(text)
+    path = STDIN if options.input is None else options.input
+    texts = iter(options.texts) if options.texts else read_lines(path, options.encoding)
+    typing = not options.texts and path == STDIN and sys.stdin.isatty()
+    if typing:
+        print("Type one text a line. Ctrl-D ends.", file=sys.stderr)
+    # Reading first reports a bad file without waiting for the model.
+    texts = chain(list(islice(texts, 1)), texts)
+
+    disable_progress_bar()
+    tagger = pipeline(options.model, threshold=options.threshold)
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    format_line = format_jsonl if options.format == "jsonl" else partial(format_pretty, colour=colour)
+    for result in map(tagger.detect, texts) if typing else tagger.detect(texts):
+        print(format_line(result))
+    sys.stdout.flush()
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    options = build_parser().parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    try:
+        options.run(options)
+    except BrokenPipeError:
+        # Python flushes stdout again on exit, which would print a second error.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except (OSError, ValueError) as error:
+        print(f"slang-models: error: {escape(' '.join(str(error).splitlines()))}", file=sys.stderr)
+        return 1
+    return 0

@@ -1,0 +1,100 @@
+"""`evaluate` metrics for the two tasks of Pei, Sun and Xu. They are instantiated directly, and work offline."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from typing import Any
+
+import evaluate
+from datasets import Features, Value
+
+from .data_builders.builder import SPANS
+from .spans import Span
+
+Rows = Sequence[Sequence[Span]]
+
+
+def span_form(text: str, span: Span) -> str:
+    return text[span["start"] : span["end"]].lower()
+
+
+def slang_forms(rows: Iterable[Mapping[str, Any]]) -> set[str]:
+    """The forms that are slang anywhere in `rows`, for `seen_forms`."""
+    return {span_form(row["text"], span) for row in rows for span in row["spans"]}
+
+
+class SlangDetection(evaluate.Metric):
+    """Does a text have slang? `predictions` and `references` are booleans."""
+
+    def _info(self) -> evaluate.MetricInfo:
+        features = Features({"predictions": Value("bool"), "references": Value("bool")})
+        return evaluate.MetricInfo(description=self.__doc__, citation="", features=features)
+
+    def _compute(self, predictions: Sequence[bool], references: Sequence[bool]) -> dict[str, float]:
+        predicted, gold = ({row for row, flag in enumerate(flags) if flag} for flags in (predictions, references))
+        return _scores("detection", predicted, gold)
+
+
+class SlangIdentification(evaluate.Metric):
+    """Where is the slang? `predictions` and `references` hold a list of spans for each of `texts`.
+
+    It gives precision, recall and F1 of:
+        span: exact offsets, of any type.
+        token: the whitespace-separated words that spans touch.
+        each type, in lower case: exact offsets and that type.
+        seen and unseen: spans whose form is, or isn't, in `seen_forms`, if that is given.
+    """
+
+    def _info(self) -> evaluate.MetricInfo:
+        features = Features({"predictions": SPANS, "references": SPANS, "texts": Value("string")})
+        return evaluate.MetricInfo(description=self.__doc__, citation="", features=features)
+
+    def _compute(
+        self, predictions: Rows, references: Rows, texts: Sequence[str], seen_forms: Collection[str] | None = None
+    ) -> dict[str, float]:
+        def groups(rows: Rows) -> dict[str, set[tuple[int, ...]]]:
+            found: dict[str, set[tuple[int, ...]]] = {"span": set(), "token": set()}
+            if seen_forms is not None:
+                found |= {"seen": set(), "unseen": set()}
+            for row, (text, spans) in enumerate(zip(texts, rows, strict=True)):
+                words = [word.span() for word in re.finditer(r"\S+", text)] if spans else []
+                for span in spans:
+                    names = ["span", span["type"].lower()]
+                    if seen_forms is not None:
+                        names.append("seen" if span_form(text, span) in seen_forms else "unseen")
+                    for name in names:
+                        found.setdefault(name, set()).add((row, span["start"], span["end"]))
+                    found["token"] |= {
+                        (row, start) for start, end in words if start < span["end"] and span["start"] < end
+                    }
+            return found
+
+        predicted, gold = groups(predictions), groups(references)
+        scores: dict[str, float] = {}
+        for name in gold | predicted:
+            scores |= _scores(name, predicted.get(name, set()), gold.get(name, set()))
+        return scores
+
+
+def score_tagger(
+    predictions: Rows, rows: Sequence[Mapping[str, Any]], seen_forms: Collection[str] | None = None
+) -> dict[str, float]:
+    """Both metrics, for predicted spans against labelled rows. Keys of a span beyond the three are ignored."""
+    predicted, gold = (
+        [[{key: span[key] for key in ("start", "end", "type")} for span in spans] for spans in side]
+        for side in (predictions, [row["spans"] for row in rows])
+    )
+    detection = SlangDetection(keep_in_memory=True).compute(
+        predictions=list(map(bool, predicted)), references=list(map(bool, gold))
+    )
+    return detection | SlangIdentification(keep_in_memory=True).compute(
+        predictions=predicted, references=gold, texts=[row["text"] for row in rows], seen_forms=seen_forms
+    )
+
+
+def _scores(name: str, predicted: Set[Any], gold: Set[Any]) -> dict[str, float]:
+    right = len(predicted & gold)
+    return {
+        f"{name}_precision": right / max(len(predicted), 1),
+        f"{name}_recall": right / max(len(gold), 1),
+        f"{name}_f1": 2 * right / max(len(predicted) + len(gold), 1),
+    }

@@ -1,0 +1,39 @@
+"""Between spans, which count code points of the text, and tags, which count tokens."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from torch import Tensor
+
+from .modeling.layers.bio import IGNORED_LABEL, BioScheme
+from .modeling.tokenization import Offsets
+
+Span = Mapping[str, Any]
+
+
+def spans_to_tags(spans: Iterable[Span], offsets: Offsets, label2id: Mapping[str, int]) -> list[int]:
+    """Tag every token that a span touches. `offsets` start and end with the boundary token, which gets -100."""
+    starts, ends = [start for start, _ in offsets[1:-1]], [end for _, end in offsets[1:-1]]
+    tags = [label2id["O"]] * len(starts)
+    next_free = 0
+    for span in sorted(spans, key=lambda span: span["start"]):
+        first = max(bisect_right(ends, span["start"]), next_free)
+        next_free = max(bisect_left(starts, span["end"]), first)
+        for token in range(first, next_free):
+            tags[token] = label2id[f"{'B' if token == first else 'I'}-{span['type']}"]
+    return [IGNORED_LABEL, *tags, IGNORED_LABEL]
+
+
+def logits_to_spans(
+    logits: Tensor, offsets: Sequence[Offsets], scheme: BioScheme
+) -> Iterator[tuple[int, dict[str, Any]]]:
+    """The row and the span, with `start`, `end`, `type` and `score`, of each span in a tagger's logits."""
+    token_scores, tags = logits.softmax(-1).max(-1)
+    found = scheme.find_spans(tags)
+    columns = (*found, tags[found.row, found.first], scheme.score_spans(tags, token_scores, found))
+    for row, first, last, tag, score in zip(*(column.tolist() for column in columns), strict=True):
+        yield (
+            row,
+            {"start": offsets[row][first][0], "end": offsets[row][last][1], "type": scheme.types[tag], "score": score},
+        )

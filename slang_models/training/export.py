@@ -1,0 +1,55 @@
+"""Writes a trained model as a checkpoint folder."""
+
+import copy
+from collections.abc import Mapping
+from pathlib import Path
+
+import torch
+from huggingface_hub import ModelCard, ModelCardData
+from transformers import PreTrainedModel, PreTrainedTokenizerBase
+
+from .recipe import Recipe
+
+_MEASURES = ("precision", "recall", "f1")
+
+
+def round_to_half(model: PreTrainedModel) -> None:
+    """Make the model compute what its export will, so that scores describe the saved weights."""
+    model.half().float()
+
+
+def export(model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase, folder: Path) -> None:
+    """Store the weights at half precision, with a config that loads them as float32."""
+    stored = copy.deepcopy(model).half()
+    stored.save_pretrained(folder)
+    stored.config.dtype = torch.float32
+    stored.config.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+
+
+def write_card(model: PreTrainedModel, recipe: Recipe, scores: Mapping[str, float], folder: Path) -> None:
+    name = recipe.card.get("name", model.config.model_type)
+    metadata = ModelCardData(
+        language=model.config.language,
+        license=recipe.card.get("license", "other"),
+        library_name="transformers",
+        pipeline_tag="token-classification",
+        tags=["slang", "slang-models"],
+    )
+    groups = [
+        key.removeprefix("test_").removesuffix("_f1")
+        for key in scores
+        if key.startswith("test_") and key.endswith("_f1")
+    ]
+    lines = [
+        f"---\n{metadata.to_yaml()}\n---\n\n# {name}\n",
+        recipe.card.get("text", "A slang tagger for the slang-models library.\n"),
+        f"## Results\n\nPercentages on the `{recipe.corpus}` config of the {recipe.language.title()} corpus.\n",
+        "| Measure | Validation F1 | Test precision | Test recall | Test F1 |\n|---|---|---|---|---|",
+    ]
+    for group in groups:
+        keys = [f"validation_{group}_f1", *(f"test_{group}_{measure}" for measure in _MEASURES)]
+        lines.append(f"| {group} | {' | '.join(f'{100 * scores.get(key, 0):.1f}' for key in keys)} |")
+    if "test_pos_accuracy" in scores:
+        lines.append(f"\nThe POS tagger's accuracy on the EWT test set is {scores['test_pos_accuracy']:.1%}.")
+    ModelCard("\n".join(lines) + "\n").save(folder / "README.md")

@@ -1,0 +1,109 @@
+"""Writes small files in the formats of the real sources, with a manifest and labels that match them."""
+
+import gzip
+import hashlib
+import io
+import json
+import tarfile
+from zipfile import ZipFile
+
+from slang_models.data_builders.own_labels import squeeze, text_key
+
+NOUNS = [first + second for first in ("ba", "ko", "mi", "su", "te") for second in "bdfgklmnprst"]
+COMMENTS = [f"the  {noun} is sick lol" for noun in NOUNS[:30]] + [f"my {noun} feels sick" for noun in NOUNS[:30]]
+SENSES = {
+    "sick": ["(medicine) Ill.", "(slang) Very good."],
+    "bro": ["(slang) A friend."],
+    "bros": ["plural of bro"],
+    "cap": ["A hat."],
+    "caps": ["plural of cap"],
+    "no": ["Not any."],
+}
+
+
+def conllu(name, noun):
+    words = [("The", "DT"), (noun, "NN"), ("is", "VBZ"), ("here", "RB")]
+    lines = [f"{at}\t{word}\t_\t_\t{tag}\t_" for at, (word, tag) in enumerate(words, start=1)]
+    return "\n".join([f"# sent_id = {name}", f"# text = The {noun} is here", *lines, "", ""])
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with ZipFile(buffer, "w") as archive:
+        for name, text in members.items():
+            archive.writestr(name, text)
+    return buffer.getvalue()
+
+
+def plain_files():
+    news = [f"The {first} {second} is n't up ." for first in NOUNS[:20] for second in NOUNS[:5]]
+    news.append("Zorb quux flim is up .")
+    urban = [f'{noun}z,x,"so {noun}z, {ending}"' for noun in NOUNS for ending in ("man", "dude")]
+    return {
+        ("goemotions", "train.tsv"): "".join(f"{text}\t1\tid\n" for text in COMMENTS),
+        ("tweeteval", "text.txt"): "an unlabelled tweet\nMy bab feels sick!\n",
+        ("ud-ewt", "dev.conllu"): conllu("s0", NOUNS[0]),
+        ("ud-ewt", "test.conllu"): conllu("s1", NOUNS[1]),
+        ("nltk-data", "treebank.zip"): zipped({"a.mrg": "( (S (-NONE- *) (DT The) (NN bab) (VBZ is) (. .) ))\n"}),
+        ("nltk-data", "conll2000.zip"): zipped(
+            {
+                "conll2000/train.txt": "\n".join("".join(f"{word} X O\n" for word in text.split()) for text in news),
+                "conll2000/test.txt": "",
+            }
+        ),
+        ("urban-3dex", "urban.csv"): "\n".join(["WORD,DEFINITION,EXAMPLE", *urban, "absent,x,no such term here"]),
+        ("opensub-slang", "slang_OpenSub.tsv"): "SENTENCE\tSLANG_TERM\nA brother, Bro.\tbro\nGet' em.\t'em\n",
+        ("opensub-slang", "slang_OpenSub_negatives.tsv"): "SENTENCE\nGood day.\n",
+        ("opensub-slang", "split.tsv"): "split\tfile\trow\ntrain\tslang_OpenSub.tsv\t0\n"
+        "dev\tslang_OpenSub_negatives.tsv\t0\ntest\tslang_OpenSub.tsv\t1\n",
+    }
+
+
+def archives():
+    entries = {
+        word: {"etymologies": [{"partsOfSpeech": [{"senses": [{"sense": sense, "examples": []} for sense in senses]}]}]}
+        for word, senses in SENSES.items()
+    }
+    entries["bro"]["etymologies"][0]["partsOfSpeech"][0]["senses"][0]["examples"] = ["Bros &amp; caps"]
+    treebank = "".join(conllu(f"s{at}", noun) for at, noun in enumerate(NOUNS))
+    return {("wiktionary", "api/*/*.json"): [json.dumps(entries)], ("ud-ewt", "sources/*.conllu"): [treebank]}
+
+
+def labelled_rows():
+    rows = [{"key": text_key("Bros & caps"), "source": "wiktionary", "split": "train", "spans": [[0, 4], [7, 11]]}]
+    for at, text in enumerate(map(squeeze, COMMENTS)):
+        split = {0: "test", 1: "validation"}.get(at % 6, "train")
+        spans = [[11, 15], [16, 19]] if "lol" in text else []
+        rows.append({"key": text_key(text), "source": "goemotions", "split": split, "spans": spans})
+    return {"en": [{**row, "sampling": "random"} for row in rows]}
+
+
+def write_sources(root):
+    """Lay out `root/data`, `root/labels` and `root/manifest.tsv`."""
+    manifest = ["source\trepo\tcommit\tpath\tsha256"]
+    for (source, name), content in plain_files().items():
+        path = root / "data" / source / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        manifest.append(f"{source}\towner/{source}\tabc\t{name}\t{hashlib.sha256(path.read_bytes()).hexdigest()}")
+    for (source, pattern), members in archives().items():
+        (root / "data" / source).mkdir(exist_ok=True)
+        with tarfile.open(root / "data" / source / "archive.tar.gz", "w:gz") as archive:
+            for name, text in [
+                ("README.md", "not read"),
+                *((pattern.replace("*", str(at)), text) for at, text in enumerate(members)),
+            ]:
+                member = tarfile.TarInfo(f"{source}-abc/{name}")
+                member.size = len(text.encode())
+                archive.addfile(member, io.BytesIO(text.encode()))
+        digests = sorted(hashlib.sha256(text.encode()).digest() for text in members)
+        manifest.append(f"{source}\towner/{source}\tabc\t{pattern}\t{hashlib.sha256(b''.join(digests)).hexdigest()}")
+    (root / "manifest.tsv").write_text("\n".join(manifest) + "\n")
+
+    (root / "labels").mkdir()
+    for language, rows in labelled_rows().items():
+        (root / f"labels/{language}-labelled.jsonl.gz").write_bytes(
+            gzip.compress("\n".join(map(json.dumps, rows)).encode())
+        )
+    written = {"term": "no cap", "gloss": "honestly", "spans": [[0, 6]], "text": "no cap it works"}
+    (root / "labels/en-written.jsonl").write_text(json.dumps(written) + "\n")

@@ -1,0 +1,81 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from slang_models.cli import main
+from slang_models.writers import format_pretty
+
+
+@pytest.fixture
+def run(capsys):
+    def run(*arguments):
+        status = main(["tag", *map(str, arguments)])
+        return status, *capsys.readouterr()
+
+    return run
+
+
+def test_arguments(run):
+    assert run("ngl that new album is sick", "I feel sick") == (
+        0,
+        "[[ngl]] that new album is [[sick]]\nI feel sick\n",
+        "",
+    )
+
+
+def test_jsonl(run):
+    result = json.loads(run("--format", "jsonl", "oh lol")[1])
+    assert list(result) == ["text", "language", "has_slang", "score", "spans"]
+    (span,) = result["spans"]
+    assert span == {"start": 3, "end": 6, "word": "lol", "type": "NEW_WORD", "score": span["score"], "meaning": None}
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(("saved", "named"), [("utf-8", "utf-8"), ("utf-8-sig", "utf-8"), ("utf-16", "utf-16")])
+def test_a_file_gives_a_line_for_each_line(run, tmp_path, newline, saved, named):
+    (tmp_path / "in.txt").write_bytes(newline.join(["café lol", "", "a\u2028b"]).encode(saved))
+    assert run("--input", tmp_path / "in.txt", "--encoding", named) == (0, "café [[lol]]\n\na\\u2028b\n", "")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("café".encode("cp1252"), "--encoding"),
+        ("lol".encode("utf-16"), "--encoding"),
+        (b"ok\n" + b"a" * 1_000_001, "Line 2"),
+        (None, "No such file"),
+    ],
+    ids=["cp1252", "utf-16", "too long", "missing"],
+)
+def test_a_bad_file_gets_one_line_that_names_the_cause(run, tmp_path, content, message):
+    if content is not None:
+        (tmp_path / "in.txt").write_bytes(content)
+    status, _, errors = run("--input", tmp_path / "in.txt")
+    assert (status, errors.count("\n")) == (1, 1)
+    assert message in errors
+    assert "in.txt" in errors
+
+
+@pytest.mark.parametrize("output_format", ["pretty", "jsonl"])
+def test_escape_codes_stay_text(run, output_format):
+    text = "\x1b]0;title\x07 lol \x9b2J\u202e\n\udc80"
+    output = run("--format", output_format, text)[1]
+    assert output[:-1].isprintable()
+    assert output_format == "pretty" or json.loads(output)["text"] == text
+
+
+def test_colour():
+    result = {"text": "oh lol", "spans": [{"start": 3, "end": 6, "word": "lol", "type": "NEW_WORD"}]}
+    assert format_pretty(result, colour=True) == "oh \x1b[1;35mlol\x1b[0m"
+
+
+def test_stdin_into_a_pipe_that_closes(tmp_path):
+    (tmp_path / "in.txt").write_text("lol\n" * 50_000)
+    command = [sys.executable, "-m", "slang_models", "tag"]
+    with (tmp_path / "in.txt").open() as lines:
+        process = subprocess.Popen(command, stdin=lines, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+    assert process.stdout.readline() == "[[lol]]\n"
+    process.stdout.close()
+    assert (process.stderr.read(), process.wait()) == ("", 141)

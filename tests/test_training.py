@@ -1,0 +1,98 @@
+import json
+import random
+from pathlib import Path
+
+import pytest
+import torch
+import yaml
+from transformers import RobertaConfig, RobertaModel
+
+import slang_models
+from slang_models.metrics import score_tagger
+from slang_models.train import RESOURCES, main
+from slang_models.training.examples import cross_fit_word_lists, encode_rows
+from slang_models.training.recipe import Recipe
+from slang_models.training.word_vectors import reduce_input_embeddings
+from tiny import ENGLISH_SIZES, ROWS, tiny_english
+
+RECIPES = sorted((Path(__file__).parent.parent / "examples/recipes").glob("*.yaml"))
+
+
+def write_recipe(folder, model_type="slang-bilstm-crf", **changes):
+    recipe = {
+        "language": "english",
+        "corpus": "social",
+        "model": {"model_type": model_type, **ENGLISH_SIZES, "dropout": 0.0},
+        "resources": {"social_text": True, "pos_epochs": 30},
+        "training": {"num_train_epochs": 8, "learning_rate": 0.05, "per_device_train_batch_size": 8},
+    }
+    (folder / "recipe.yaml").write_text(yaml.safe_dump(recipe | changes))
+    return ["--recipe", str(folder / "recipe.yaml"), "--output_dir", str(folder / "out")]
+
+
+@pytest.mark.parametrize("model_type", ["slang-bilstm-crf", "slang-bilstm-mlp"])
+def test_a_recipe_trains_a_model_whose_scores_are_the_pipelines(data_dir, tmp_path, model_type):
+    main([*write_recipe(tmp_path, model_type), "--data_dir", str(data_dir), "--per_device_eval_batch_size", "3"])
+    scores = json.loads((tmp_path / "out/scores.json").read_text())
+    assert scores["test_span_f1"] > 0.9
+    assert scores["test_pos_accuracy"] == 1
+
+    rows = slang_models.load_corpus("english", data_dir=data_dir)["test"]
+    results = slang_models.pipeline(tmp_path / "out").detect(rows["text"])
+    assert score_tagger([result["spans"] for result in results], rows.to_list())["span_f1"] == scores["test_span_f1"]
+    card = (tmp_path / "out/README.md").read_text()
+    assert f"{100 * scores['test_span_f1']:.1f} |" in card
+    assert str(tmp_path) not in card + (tmp_path / "out/config.json").read_text()
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"epochs": 3}, "epochs"),
+        ({"model": {"model_type": "bert"}}, "model_type"),
+        ({"model": {"model_type": "slang-bilstm-crf", "lstm_sise": 3}}, "lstm_sise"),
+        ({"training": {"epochs": 3}}, "epochs"),
+        ({"resources": {"vectors": "x"}}, "vectors"),
+    ],
+)
+def test_a_wrong_recipe_is_named(tmp_path, capsys, changes, message):
+    with pytest.raises(SystemExit, match="1"):
+        main(write_recipe(tmp_path, **changes))
+    assert message in capsys.readouterr().err
+
+
+def test_an_output_folder_is_not_overwritten(tmp_path, capsys):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/config.json").write_text("mine")
+    with pytest.raises(SystemExit, match="1"):
+        main(write_recipe(tmp_path))
+    assert "not empty" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("path", RECIPES, ids=lambda path: path.stem)
+def test_shipped_recipes_are_valid(path):
+    recipe = Recipe.read(path)
+    RESOURCES[recipe.language](**recipe.resources)
+    assert recipe.model_config().model_type == recipe.model["model_type"]
+
+
+def test_a_row_does_not_see_its_own_labels_in_the_word_list():
+    model, tokenizer = tiny_english()
+    examples = encode_rows([ROWS[0], ROWS[3], ROWS[3]], tokenizer, model.config.label2id)
+    cross_fit_word_lists(model.encoder.features.word_lists, examples, model.scheme, random.Random(0))
+    assert examples[0]["word_list_features"][4, 0] == 0
+    assert examples[1]["word_list_features"][1, 0] > 0.5
+
+
+def test_word_vectors_keep_the_likeness_of_the_embeddings(tmp_path):
+    _, tokenizer = tiny_english()
+    sizes = {"hidden_size": 8, "num_attention_heads": 1, "num_hidden_layers": 1, "intermediate_size": 4}
+    teacher = RobertaModel(RobertaConfig(vocab_size=len(tokenizer), **sizes))
+    embeddings = teacher.get_input_embeddings().weight.data
+    embeddings[tokenizer.convert_tokens_to_ids("lol")] = embeddings[tokenizer.convert_tokens_to_ids("lit")]
+    for part in (teacher, tokenizer):
+        part.save_pretrained(tmp_path)
+    vectors = reduce_input_embeddings(str(tmp_path), ["lol", "lit", "lamp", "fun", "cap"], 3)
+    torch.testing.assert_close(vectors[0], vectors[1])
+    assert vectors.shape == (5, 3)
+    assert not torch.allclose(vectors[0], vectors[2])

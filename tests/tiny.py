@@ -1,0 +1,61 @@
+"""Tiny models with odd sizes, random weights and filled tables."""
+
+from functools import partial
+
+import torch
+from transformers import AutoConfig, AutoModel
+
+from slang_models.modeling.english.configuration_bilstm import ADDED_FEATURES, PAPER_FEATURES
+from slang_models.modeling.english.tokenization_english import EnglishSlangTokenizer
+from slang_models.modeling.layers.count_table import hash_text
+from slang_models.training.examples import encode_rows, fit_word_lists
+
+ROWS = [
+    {"text": "that party was lit", "spans": [{"start": 15, "end": 18, "type": "NEW_SENSE"}]},
+    {"text": "she lit the lamp", "spans": []},
+    {"text": "no cap that was fun", "spans": [{"start": 0, "end": 6, "type": "NEW_SENSE"}]},
+    {"text": "lol that was the lamp", "spans": [{"start": 0, "end": 3, "type": "NEW_WORD"}]},
+]
+TEXTS = [row["text"] for row in ROWS]
+ENGLISH_SIZES = {
+    "num_unigrams": 7,
+    "num_bigrams": 3,
+    "unigram_size": 5,
+    "bigram_size": 3,
+    "feature_size": 3,
+    "char_size": 3,
+    "char_cnn_size": 5,
+    "word_vector_size": 3,
+    "projection_size": 11,
+    "lstm_size": 7,
+    "num_pos_words": 5,
+    "pos_embedding_size": 3,
+    "pos_hidden_size": 5,
+    "window_size": 13,
+    "window_margin": 3,
+}
+
+
+def randomise(model):
+    for parameter in model.parameters():
+        torch.nn.init.normal_(parameter, std=0.6)
+    return model.eval()
+
+
+def tiny_english(model_type="slang-bilstm-crf", **settings):
+    tokenizer = EnglishSlangTokenizer.from_texts(TEXTS, vocab_size=50, min_count=1)
+    settings = {"features": [*PAPER_FEATURES, *ADDED_FEATURES], "pos_tags": ["NN", "VB"], **ENGLISH_SIZES, **settings}
+    model = AutoModel.from_config(AutoConfig.for_model(model_type, vocab_size=len(tokenizer), **settings))
+    features = model.encoder.features
+    hashes = torch.from_numpy(tokenizer.encode_texts(TEXTS).inputs["word_hashes"])
+    if features.collocations:
+        features.collocations.count(hashes, max_bigrams=9)
+    if features.pos_tagger:
+        features.pos_tagger.count((word, 1 + at % 2) for at, word in enumerate(hashes.tolist()))
+    if features.dictionary:
+        features.dictionary.fill({hash_text("lit"): (7,), hash_text("lamp"): (3,)})
+    fit_word_lists(features.word_lists, encode_rows(ROWS, tokenizer, model.config.label2id), model.scheme)
+    return randomise(model), tokenizer
+
+
+TINY_TAGGERS = {name: partial(tiny_english, name) for name in ("slang-bilstm-crf", "slang-bilstm-mlp")}
