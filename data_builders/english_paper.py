@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from .builder import SPLITS, Row, split_by_hash
-from .own_labels import squeeze
+from .own_labels import letters, squeeze
 
 LEXICON_SIZE = 25_000
 MOST_UNKNOWN_WORDS = 0.2
@@ -50,5 +50,5 @@ def _positives(examples: Iterable[tuple[str, str]], lexicon: set[str]) -> Iterat
                 "text": text,
                 "spans": [{"start": start, "end": end, "type": span_type} for start, end in found],
                 "source": "urban-dictionary",
-                "split": split_by_hash("".join(filter(str.isalnum, term))),
+                "split": split_by_hash(letters(term)),
             }

@@ -15,6 +15,11 @@ def squeeze(text: str) -> str:
     return " ".join(text.split())
 
 
+def letters(text: str) -> str:
+    """The same for copies of a text in another case or punctuation."""
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
 def text_key(text: str) -> str:
     return hashlib.sha1(text.encode()).hexdigest()[:12]
 
@@ -38,11 +43,7 @@ def read_written(language: str) -> Iterator[Row]:
 
 
 def unlabelled(language: str, texts: Iterable[str]) -> list[str]:
-    """The distinct `texts`, less those of every labelled split and their copies in another case or punctuation."""
-
-    def letters(text: str) -> str:
-        return "".join(filter(str.isalnum, text.casefold()))
-
+    """The distinct `texts`, less the rows of every labelled split and their copies."""
     distinct = dict.fromkeys(map(squeeze, texts))
     keys = {row["key"] for row in read_labels(language)}
     labelled = {letters(text) for text in distinct if text_key(text) in keys}

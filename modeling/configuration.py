@@ -12,9 +12,17 @@ SPAN_TYPES = ("NEW_WORD", "NEW_SENSE")
 
 
 class VersionedConfig(PreTrainedConfig):
-    """Records the checkpoint's format, so that an older release refuses a newer one instead of misreading it."""
+    """
+    Args:
+        format_version: Lets an older release refuse a newer checkpoint instead of misreading it.
+        table_sizes: The number of rows in each count table, by module name. The model keeps it up to date.
+    """
 
     format_version: int = FORMAT_VERSION
+    table_sizes: dict[str, int] | None = None
+    pad_token_id: int = PAD_ID
+    bos_token_id: int = BOUNDARY_ID
+    eos_token_id: int = BOUNDARY_ID
 
     def __post_init__(self, **kwargs: Any) -> None:
         if self.format_version > FORMAT_VERSION:
@@ -31,7 +39,6 @@ class TaggerConfig(VersionedConfig):
         threshold: Spans that score below it are dropped.
         window_size: The most tokens that the encoder reads at once.
         window_margin: The context, in tokens, that each window shares with the next.
-        table_sizes: The number of rows in each count table, by module name. The model keeps it up to date.
     """
 
     language: ClassVar[str]
@@ -40,11 +47,7 @@ class TaggerConfig(VersionedConfig):
     threshold: float = 0.0
     window_size: int = 64
     window_margin: int = 12
-    table_sizes: dict[str, int] | None = None
     id2label: dict[int, str] | None = None
-    pad_token_id: int = PAD_ID
-    bos_token_id: int = BOUNDARY_ID
-    eos_token_id: int = BOUNDARY_ID
 
     def __post_init__(self, **kwargs: Any) -> None:
         if self.window_size <= 2 * self.window_margin:

@@ -1,8 +1,9 @@
 """A fast tokenizer that describes each token with several inputs, such as its characters, besides its id."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 from typing import Any, ClassVar, TypeVar
 
@@ -23,6 +24,8 @@ Offsets = list[tuple[int, int]]
 Integers = NDArray[np.int64]
 Self = TypeVar("Self", bound="FeatureTokenizer")
 
+_MOST_CACHED_TOKENS = 200_000
+_LONGEST_CACHED_TOKEN = 40
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -83,13 +86,38 @@ class FeatureTokenizer(PreTrainedTokenizerFast):
         """Each input for all the tokens, end to end. A token with an empty offset is the boundary."""
         raise NotImplementedError
 
-    def encode_texts(self, texts: Sequence[str]) -> EncodedTexts:
-        """What calling the tokenizer gives, as arrays instead of nested lists, which is several times faster."""
-        texts = [_checked(text) for text in texts]
+    def describe_token(self, token: str) -> bytes:
+        """What is known of a token without its context, packed. It is worked out once for each distinct token."""
+        raise NotImplementedError
+
+    def packed_tokens(self, texts: Sequence[str], offsets: Sequence[Offsets]) -> bytes:
+        rows = self._rows
+        return b"".join(
+            [rows[text[start:end]] for text, spans in zip(texts, offsets, strict=True) for start, end in spans]
+        )
+
+    @cached_property
+    def _rows(self) -> "_TokenCache":
+        return _TokenCache(self.describe_token)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_rows"}
+
+    def find_offsets(self, texts: Sequence[str]) -> list[Offsets]:
+        # The backend keeps the padding and truncation of the last call.
         self.set_truncation_and_padding(
             PaddingStrategy.DO_NOT_PAD, TruncationStrategy.DO_NOT_TRUNCATE, 0, 0, None, None
         )
-        offsets = [encoding.offsets for encoding in self.backend_tokenizer.encode_batch(texts)]
+        return [encoding.offsets for encoding in self.backend_tokenizer.encode_batch(texts)]
+
+    def word_offsets(self, texts: Sequence[str]) -> Iterable[Offsets]:
+        """The offsets of each text's words, between two boundaries like those of its tokens."""
+        return self.find_offsets(texts)
+
+    def encode_texts(self, texts: Sequence[str]) -> EncodedTexts:
+        """What calling the tokenizer gives, as arrays instead of nested lists, which is several times faster."""
+        texts = [_checked(text) for text in texts]
+        offsets = self.find_offsets(texts)
         return EncodedTexts(self.describe_tokens(texts, offsets), offsets)
 
     def _encode_plus(
@@ -138,6 +166,21 @@ class FeatureTokenizer(PreTrainedTokenizerFast):
             filler = np.zeros((missing, *self.token_input_shapes[name]), dtype=np.int64).tolist()
             padded[name] = [*padded[name], *filler] if on_right else [*filler, *padded[name]]
         return padded
+
+
+class _TokenCache(dict[str, bytes]):
+    """Bounded in size, and faster to read than `lru_cache`."""
+
+    def __init__(self, describe: Callable[[str], bytes]) -> None:
+        self.describe = describe
+
+    def __missing__(self, token: str) -> bytes:
+        row = self.describe(token)
+        if len(self) >= _MOST_CACHED_TOKENS:
+            self.clear()
+        if len(token) <= _LONGEST_CACHED_TOKEN:
+            self[token] = row
+        return row
 
 
 def _checked(text: object) -> str:

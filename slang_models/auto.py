@@ -4,17 +4,24 @@ from transformers import AutoConfig, AutoModel, AutoModelForTokenClassification,
 
 from .modeling.english.modeling_bilstm import SlangBiLstmCrfForTokenClassification, SlangBiLstmMlpForTokenClassification
 from .modeling.english.tokenization_english import EnglishSlangTokenizer
+from .modeling.japanese.modeling_elmo import SlangElmoModel
+from .modeling.japanese.modeling_elmo_crf import SlangElmoCrfForTokenClassification
+from .modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
+from .modeling.tagger import TaggerPreTrainedModel
 
-TOKENIZER_OF_TAGGER = {
+TOKENIZER_OF_MODEL = {
     SlangBiLstmCrfForTokenClassification: EnglishSlangTokenizer,
     SlangBiLstmMlpForTokenClassification: EnglishSlangTokenizer,
+    SlangElmoCrfForTokenClassification: JapaneseSlangTokenizer,
+    SlangElmoModel: JapaneseSlangTokenizer,
 }
 
 
 def register() -> None:
-    for model_class, tokenizer_class in TOKENIZER_OF_TAGGER.items():
+    for model_class, tokenizer_class in TOKENIZER_OF_MODEL.items():
         config_class = model_class.config_class
         AutoConfig.register(config_class.model_type, config_class, exist_ok=True)
         AutoTokenizer.register(config_class, tokenizer_class, exist_ok=True)
-        for auto_class in (AutoModel, AutoModelForTokenClassification):
-            auto_class.register(config_class, model_class, exist_ok=True)
+        AutoModel.register(config_class, model_class, exist_ok=True)
+        if issubclass(model_class, TaggerPreTrainedModel):
+            AutoModelForTokenClassification.register(config_class, model_class, exist_ok=True)

@@ -4,7 +4,8 @@ import os
 from pathlib import Path
 
 PRETRAINED = Path(__file__).with_name("pretrained")
-DEFAULT_TAGGER = "slang-bilstm-crf"
+ENGLISH_TAGGER = "slang-bilstm-crf"
+JAPANESE_TAGGER = "slang-ja-elmo-crf"
 
 
 def bundled_names() -> list[str]:

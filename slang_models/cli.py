@@ -10,10 +10,10 @@ from itertools import chain, islice
 
 from transformers.utils.logging import disable_progress_bar
 
-from .checkpoints import DEFAULT_TAGGER
 from .modeling.limits import check_length
 from .pipelines import pipeline
 from .readers import DEFAULT_ENCODING, STDIN, read_lines
+from .routing import Router
 from .writers import escape, format_jsonl, format_pretty
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
@@ -26,7 +26,9 @@ def build_parser() -> ArgumentParser:
     tag.add_argument("texts", nargs="*", metavar="TEXT", help="a text, in quotes; with none, standard input is read")
     tag.add_argument("--input", metavar="FILE", help="a file with one text a line, or - for standard input")
     tag.add_argument("--encoding", default=DEFAULT_ENCODING, help="of the input (default: %(default)s)")
-    tag.add_argument("--model", default=DEFAULT_TAGGER, help="a bundled name, folder or Hub id (default: %(default)s)")
+    tag.add_argument(
+        "--model", help="a bundled name, folder or Hub id (default: English or Japanese, by each text's script)"
+    )
     tag.add_argument("--format", choices=["pretty", "jsonl"], default="pretty", help="(default: %(default)s)")
     tag.add_argument("--threshold", type=float, help="drop the spans that score below this, from 0 to 1")
     tag.set_defaults(run=run_tag, parser=tag)
@@ -47,10 +49,11 @@ def run_tag(options: Namespace) -> None:
     texts = chain(list(islice(texts, 1)), texts)
 
     disable_progress_bar()
-    tagger = pipeline(options.model, threshold=options.threshold)
+    load = partial(pipeline, threshold=options.threshold)
+    detect = Router(load).detect if options.model is None else load(options.model).detect
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     format_line = format_jsonl if options.format == "jsonl" else partial(format_pretty, colour=colour)
-    for result in map(tagger.detect, texts) if typing else tagger.detect(texts):
+    for result in chain.from_iterable(detect([text]) for text in texts) if typing else detect(texts):
         print(format_line(result))
     sys.stdout.flush()
 

@@ -2,7 +2,13 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+from .modeling.configuration import SPAN_TYPES
+from .modeling.japanese.configuration_elmo import LEVELS
+from .modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
+from .modeling.layers.bio import bio_labels
+from .spans import spans_to_tags
 
 if TYPE_CHECKING:
     from datasets import DatasetDict
@@ -12,25 +18,44 @@ def load_corpus(
     language: str,
     config: str | None = None,
     *,
+    level: str | None = None,
     data_dir: str | os.PathLike[str] | None = None,
     cache_dir: str | os.PathLike[str] | None = None,
 ) -> "DatasetDict":
     """Build a corpus, or read it from the `datasets` cache, as `train`, `validation` and `test` splits.
 
     Args:
-        language: "english".
-        config: "social" (the default), "paper" or "opensub".
+        language: "english" or "japanese".
+        config: "social" (the default), "paper" or, for English, "opensub".
+        level: For Japanese, "word" or "character" adds the columns `tokens` and `tags` at that level.
         data_dir: A folder that holds the sources' files, to be read instead of downloading them.
         cache_dir: Replaces the `datasets` cache.
     """
     # Imported here because tagging doesn't need `datasets`, which is slow to import.
     from .data_builders.english import EnglishSlang
+    from .data_builders.japanese import JapaneseSlang
 
-    builders = {"english": EnglishSlang}
+    builders = {"english": EnglishSlang, "japanese": JapaneseSlang}
     if language not in builders:
         raise ValueError(f"There is no corpus called {language!r}. There are: {', '.join(builders)}.")
-    return builders[language](
+    if level is not None and (language != "japanese" or level not in LEVELS):
+        raise ValueError(f"level is for the Japanese corpus, and must be one of {LEVELS}.")
+    corpus = builders[language](
         config_name=config or builders[language].DEFAULT_CONFIG_NAME,
         data_dir=data_dir and str(Path(data_dir).expanduser().resolve()),
         cache_dir=cache_dir and os.fspath(cache_dir),
     ).load()
+    if level is None:
+        return corpus
+    return corpus.map(_japanese_tags, batched=True, fn_kwargs={"level": level}, load_from_cache_file=False)
+
+
+def _japanese_tags(rows: dict[str, list[Any]], level: str) -> dict[str, list[list[str]]]:
+    tokenizer, labels = JapaneseSlangTokenizer.from_vocabulary([]), bio_labels(SPAN_TYPES)
+    label2id = {label: index for index, label in enumerate(labels)}
+    offsets = tokenizer.word_offsets(rows["text"]) if level == "word" else tokenizer.find_offsets(rows["text"])
+    columns: dict[str, list[list[str]]] = {"tokens": [], "tags": []}
+    for text, spans, units in zip(rows["text"], rows["spans"], offsets, strict=True):
+        columns["tokens"].append([text[start:end] for start, end in units[1:-1]])
+        columns["tags"].append([labels[tag] for tag in spans_to_tags(spans, units, label2id)[1:-1]])
+    return columns

@@ -39,7 +39,7 @@ class SlangIdentification(evaluate.Metric):
 
     It gives precision, recall and F1 of:
         span: exact offsets, of any type.
-        token: the whitespace-separated words that spans touch.
+        token: the whitespace-separated words that spans touch, or with `by_character` the characters.
         each type, in lower case: exact offsets and that type.
         seen and unseen: spans whose form is, or isn't, in `seen_forms`, if that is given.
     """
@@ -49,14 +49,19 @@ class SlangIdentification(evaluate.Metric):
         return evaluate.MetricInfo(description=self.__doc__, citation="", features=features)
 
     def _compute(
-        self, predictions: Rows, references: Rows, texts: Sequence[str], seen_forms: Collection[str] | None = None
+        self,
+        predictions: Rows,
+        references: Rows,
+        texts: Sequence[str],
+        seen_forms: Collection[str] | None = None,
+        by_character: bool = False,
     ) -> dict[str, float]:
         def groups(rows: Rows) -> dict[str, set[tuple[int, ...]]]:
             found: dict[str, set[tuple[int, ...]]] = {"span": set(), "token": set()}
             if seen_forms is not None:
                 found |= {"seen": set(), "unseen": set()}
             for row, (text, spans) in enumerate(zip(texts, rows, strict=True)):
-                words = [word.span() for word in re.finditer(r"\S+", text)] if spans else []
+                words = [word.span() for word in re.finditer(r"\S" if by_character else r"\S+", text)] if spans else []
                 for span in spans:
                     names = ["span", span["type"].lower()]
                     if seen_forms is not None:
@@ -76,7 +81,11 @@ class SlangIdentification(evaluate.Metric):
 
 
 def score_tagger(
-    predictions: Rows, rows: Sequence[Mapping[str, Any]], seen_forms: Collection[str] | None = None
+    predictions: Rows,
+    rows: Sequence[Mapping[str, Any]],
+    seen_forms: Collection[str] | None = None,
+    *,
+    by_character: bool = False,
 ) -> dict[str, float]:
     """Both metrics, for predicted spans against labelled rows. Keys of a span beyond the three are ignored."""
     predicted, gold = (
@@ -87,7 +96,11 @@ def score_tagger(
         predictions=list(map(bool, predicted)), references=list(map(bool, gold))
     )
     return detection | SlangIdentification(keep_in_memory=True).compute(
-        predictions=predicted, references=gold, texts=[row["text"] for row in rows], seen_forms=seen_forms
+        predictions=predicted,
+        references=gold,
+        texts=[row["text"] for row in rows],
+        seen_forms=seen_forms,
+        by_character=by_character,
     )
 
 

@@ -9,7 +9,7 @@ from transformers import AutoConfig, AutoModelForTokenClassification, AutoTokeni
 from transformers.pipelines.token_classification import AggregationStrategy
 
 from .batching import batches_by_length, chunks
-from .checkpoints import DEFAULT_TAGGER, resolve
+from .checkpoints import ENGLISH_TAGGER, resolve
 from .modeling.configuration import TaggerConfig
 from .modeling.tagger import TaggerOutput
 from .modeling.tokenization import Offsets
@@ -20,13 +20,13 @@ ReadBatch = Callable[[list[str], list[Offsets], TaggerOutput], list[Any]]
 
 
 def pipeline(
-    model: str | os.PathLike[str] = DEFAULT_TAGGER, *, revision: str | None = None, **kwargs: Any
+    model: str | os.PathLike[str] = ENGLISH_TAGGER, *, revision: str | None = None, **kwargs: Any
 ) -> "SlangTaggingPipeline":
     """Load a bundled name, a folder or a Hub id. Other arguments, such as `device`, go to the pipeline."""
     path = resolve(model)
     config = AutoConfig.from_pretrained(path, revision=revision)
     if not isinstance(config, TaggerConfig):
-        raise ValueError(f"{model} is a {config.model_type} model, not one of ours. Use transformers.pipeline for it.")
+        raise ValueError(f"{model} is a {config.model_type} model, not one of our taggers.")
     return SlangTaggingPipeline(
         model=AutoModelForTokenClassification.from_pretrained(
             path, config=config, revision=revision, dtype=kwargs.pop("dtype", "auto")

@@ -3,99 +3,110 @@
 Any field of `TrainingArguments` can be given as a flag, which overrides the recipe.
 """
 
-import json
-import logging
-from argparse import ArgumentParser
-from collections.abc import Sequence
+from argparse import ArgumentParser, Namespace
+from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
-import torch
-from transformers import HfArgumentParser, TrainingArguments, set_seed
+from transformers import TrainingArguments, set_seed
 
+from .ambiguity import sense_scores
 from .corpora import load_corpus
 from .data_builders.files import SourceFiles
+from .pipelines import SlangTaggingPipeline
+from .training.command_line import parse_training_arguments, recipe_parser, reporting, write_scores
 from .training.english import EnglishResources
+from .training.examples import Row
 from .training.export import export, round_to_half, write_card
-from .training.recipe import Recipe
+from .training.japanese import JapaneseResources
+from .training.recipe import Recipe, from_settings, read_recipe
 from .training.tagger import TaggerTrainer
 
-RESOURCES = {"english": EnglishResources}
-_DEFAULTS = {
-    "learning_rate": 1e-3,
-    "per_device_train_batch_size": 32,
-    "per_device_eval_batch_size": 128,
+RESOURCES: dict[str, Any] = {"english": EnglishResources, "japanese": JapaneseResources}
+TAGGER_DEFAULTS = {
     "train_sampling_strategy": "group_by_length",
-    "eval_strategy": "epoch",
-    "save_strategy": "epoch",
-    "save_total_limit": 1,
     "load_best_model_at_end": True,
     "metric_for_best_model": "span_f1",
 }
+Corpus = Mapping[str, Sequence[Row]]
 
 
-def train(recipe: Recipe, arguments: TrainingArguments, data_dir: str | None = None) -> dict[str, float]:
-    """Train, write the checkpoint to `arguments.output_dir`, and return the validation and test scores."""
-    folder = Path(arguments.output_dir)
-    if folder.exists() and any(folder.iterdir()) and not arguments.resume_from_checkpoint:
-        raise ValueError(f"{folder} is not empty. Choose another --output_dir, or pass --resume_from_checkpoint.")
-    config = recipe.model_config()
-    try:
-        resources = RESOURCES[recipe.language](**recipe.resources)
-    except (KeyError, TypeError) as error:
-        raise ValueError(f"The recipe's language or resources are wrong: {error}") from error
-    with arguments.main_process_first():
-        corpus = {
-            split: rows.to_list()
-            for split, rows in load_corpus(recipe.language, recipe.corpus, data_dir=data_dir).items()
-        }
+def load_rows(recipe: Recipe, data_dir: str | None) -> Corpus:
+    corpus = load_corpus(recipe.language, recipe.corpus, data_dir=data_dir)
+    return {split: rows.to_list() for split, rows in corpus.items()}
 
+
+def check_recipe(recipe: Recipe) -> None:
+    """Find its mistakes before any download."""
+    if recipe.language not in RESOURCES:
+        raise ValueError(f"The recipe's language must be one of {', '.join(RESOURCES)}, not {recipe.language}.")
+    from_settings(RESOURCES[recipe.language], recipe.resources, "The recipe's resources")
+    recipe.training_views()
+    if not recipe.language.startswith(recipe.model_config().language):
+        raise ValueError(f"{recipe.model['model_type']} is not a model for {recipe.language}.")
+
+
+def fit(
+    recipe: Recipe, corpus: Corpus, arguments: TrainingArguments, data_dir: str | None = None
+) -> tuple[TaggerTrainer, dict[str, float]]:
+    """Build and train the recipe's model. Gives the trainer, and the scores of any part that was trained first."""
     set_seed(arguments.seed)
-    model, tokenizer, scores = resources.build(config, corpus["train"], SourceFiles(data_dir), arguments)
+    resources = RESOURCES[recipe.language](**recipe.resources)
+    model, tokenizer, scores = resources.build(recipe.model_config(), corpus["train"], SourceFiles(data_dir), arguments)
     trainer = TaggerTrainer(
         model,
         tokenizer,
         arguments,
         train_rows=corpus["train"],
         validation_rows=corpus["validation"],
-        views=recipe.views,
-        recased_share=recipe.recased_share,
-        repeats=recipe.repeats,
+        views=recipe.training_views(),
     )
     trainer.train(resume_from_checkpoint=arguments.resume_from_checkpoint)
-
     round_to_half(model)
+    return trainer, scores
+
+
+def train(recipe: Recipe, arguments: TrainingArguments, data_dir: str | None = None) -> dict[str, float]:
+    """Train, write the checkpoint to `arguments.output_dir`, and return the validation and test scores."""
+    check_recipe(recipe)
+    with arguments.main_process_first():
+        corpus = load_rows(recipe, data_dir)
+    trainer, scores = fit(recipe, corpus, arguments, data_dir)
+    tokenizer = trainer.processing_class
+    tagger = SlangTaggingPipeline(model=trainer.model.eval(), tokenizer=tokenizer, device=trainer.model.device)
     for split in ("validation", "test"):
+        predictions = tagger([row["text"] for row in corpus[split]])
+        senses = sense_scores(predictions, corpus[split], corpus["train"], tokenizer.word_offsets)
+        scores |= {f"{split}_{name}": value for name, value in senses.items()}
         measured = trainer.evaluate(corpus[split], metric_key_prefix=split)
         scores |= {name: value for name, value in measured.items() if name.endswith(("_precision", "_recall", "_f1"))}
     if trainer.is_world_process_zero():
-        export(model, tokenizer, folder)
-        write_card(model, recipe, scores, folder)
-        (folder / "scores.json").write_text(json.dumps(scores, indent=2) + "\n", encoding="utf-8")
+        folder = Path(arguments.output_dir)
+        export(trainer.model, tokenizer, folder)
+        write_card(trainer.model, recipe, scores, folder)
+        write_scores(scores, folder)
     return scores
 
 
+def tagger_parser(description: str | None) -> ArgumentParser:
+    parser = recipe_parser(description)
+    parser.add_argument("--elmo", help="for a Japanese tagger, the language model, instead of the recipe's")
+    return parser
+
+
+def recipe_from_options(options: Namespace) -> Recipe:
+    recipe = read_recipe(Recipe, options.recipe) if options.recipe else Recipe("", "", {})
+    if options.elmo:
+        recipe.resources["elmo"] = options.elmo
+    return recipe
+
+
 def main(argv: Sequence[str] | None = None) -> None:
-    own = ArgumentParser(add_help=False, allow_abbrev=False)
-    own.add_argument("--recipe", help="a YAML file, such as examples/recipes/slang-bilstm-crf.yaml")
-    own.add_argument("--data_dir", help="a folder with the sources' files, to read instead of downloading them")
-    parser = HfArgumentParser(TrainingArguments, parents=[own], description=__doc__, allow_abbrev=False)
-    options, _ = own.parse_known_args(argv)
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("slang_models").setLevel(logging.INFO)
-    try:
-        recipe = Recipe.read(options.recipe) if options.recipe else None
-        settings = recipe.training if recipe else {}
-        if unknown := settings.keys() - TrainingArguments.__dataclass_fields__.keys():
-            raise ValueError(f"The recipe's training has unknown settings: {', '.join(sorted(unknown))}.")
-        # Several CPU processes average their gradients only if use_cpu is set.
-        on_cpu = not torch.accelerator.is_available()
-        parser.set_defaults(**_DEFAULTS | {"use_cpu": on_cpu, "dataloader_pin_memory": not on_cpu} | settings)
-        if parser.parse_args(argv).output_dir is None or recipe is None:
-            raise ValueError("Both --recipe and --output_dir are needed.")
-        arguments, _ = parser.parse_args_into_dataclasses(argv, look_for_args_file=False)
-        train(recipe, arguments, options.data_dir)
-    except (OSError, ValueError) as error:
-        parser.exit(1, f"error: {error}\n")
+    parser = tagger_parser(__doc__)
+    options, _ = parser.parse_known_args(argv)
+    with reporting(parser):
+        recipe = recipe_from_options(options)
+        train(recipe, parse_training_arguments(parser, argv, TAGGER_DEFAULTS | recipe.training), options.data_dir)
 
 
 if __name__ == "__main__":

@@ -34,6 +34,22 @@ def either_english(request, english, stock_english):
     return english if request.param == "ours" else stock_english
 
 
+@pytest.fixture(scope="session")
+def japanese():
+    return slang_models.pipeline("slang-ja-elmo-crf", device="cpu")
+
+
+@pytest.fixture(scope="session")
+def stock_japanese():
+    path = slang_models.checkpoint("slang-ja-elmo-crf")
+    return transformers.pipeline("token-classification", path, aggregation_strategy="simple", device="cpu")
+
+
+@pytest.fixture(params=["ours", "stock"])
+def either_japanese(request, japanese, stock_japanese):
+    return japanese if request.param == "ours" else stock_japanese
+
+
 @pytest.fixture(params=TINY_TAGGERS)
 def tiny(request):
     """A tagger of each type with random weights, and its tokenizer."""

@@ -11,6 +11,10 @@ from slang_models.data_builders.own_labels import squeeze, text_key
 
 NOUNS = [first + second for first in ("ba", "ko", "mi", "su", "te") for second in "bdfgklmnprst"]
 COMMENTS = [f"the  {noun} is sick lol" for noun in NOUNS[:30]] + [f"my {noun} feels sick" for noun in NOUNS[:30]]
+THINGS = list("猫犬机山川海空本花車星雨雪鳥魚駅町店家森")
+# Each term is followed by one particle as slang, and by another when it is literal.
+JAPANESE_TERMS = {"草": "sem", "沼": "sem", "ワイ": "bln", "スレ": "bln"}
+POSTS = [f"{thing}で {term}{ending}" for term in JAPANESE_TERMS for ending in ("だ", "を見る") for thing in THINGS]
 SENSES = {
     "sick": ["(medicine) Ill.", "(slang) Very good."],
     "bro": ["(slang) A friend."],
@@ -42,6 +46,8 @@ def plain_files():
     return {
         ("goemotions", "train.tsv"): "".join(f"{text}\t1\tid\n" for text in COMMENTS),
         ("tweeteval", "text.txt"): "an unlabelled tweet\nMy bab feels sick!\n",
+        ("open2ch", "ranking.zip"): zipped({"dev.tsv": "1\t" + "\t".join(POSTS[2:]).replace(" ", "__BR__") + "\n"}),
+        ("open2ch-livejupiter", "test.src"): f"▁{' '.join(POSTS[0].replace(' ', '▁'))}\n",
         ("ud-ewt", "dev.conllu"): conllu("s0", NOUNS[0]),
         ("ud-ewt", "test.conllu"): conllu("s1", NOUNS[1]),
         ("nltk-data", "treebank.zip"): zipped({"a.mrg": "( (S (-NONE- *) (DT The) (NN bab) (VBZ is) (. .) ))\n"}),
@@ -66,7 +72,14 @@ def archives():
     }
     entries["bro"]["etymologies"][0]["partsOfSpeech"][0]["senses"][0]["examples"] = ["Bros &amp; caps"]
     treebank = "".join(conllu(f"s{at}", noun) for at, noun in enumerate(NOUNS))
-    return {("wiktionary", "api/*/*.json"): [json.dumps(entries)], ("ud-ewt", "sources/*.conllu"): [treebank]}
+    return {
+        ("wiktionary", "api/*/*.json"): [json.dumps(entries)],
+        ("ud-ewt", "sources/*.conllu"): [treebank],
+        ("real-persona-chat", "dialogues/*.json"): [json.dumps({"utterances": [{"text": POSTS[1]}]})],
+        ("mrmp-chat", "dialogues/*.json"): [
+            json.dumps({"utterances": [{"text": f"{thing}が好き"} for thing in THINGS]})
+        ],
+    }
 
 
 def labelled_rows():
@@ -75,7 +88,18 @@ def labelled_rows():
         split = {0: "test", 1: "validation"}.get(at % 6, "train")
         spans = [[11, 15], [16, 19]] if "lol" in text else []
         rows.append({"key": text_key(text), "source": "goemotions", "split": split, "spans": spans})
-    return {"en": [{**row, "sampling": "random"} for row in rows]}
+    posts = [
+        {
+            "key": text_key(text),
+            "source": "open2ch",
+            "split": {0: "test", 1: "validation"}.get(at % 10, "train"),
+            "spans": [[3, len(text) - 1, JAPANESE_TERMS[text[3:-1]]]] if text.endswith("だ") else [],
+        }
+        for at, text in enumerate(POSTS)
+    ]
+    return {
+        language: [{**row, "sampling": "random"} for row in some] for language, some in (("en", rows), ("ja", posts))
+    }
 
 
 def write_sources(root):
@@ -107,3 +131,5 @@ def write_sources(root):
         )
     written = {"term": "no cap", "gloss": "honestly", "spans": [[0, 6]], "text": "no cap it works"}
     (root / "labels/en-written.jsonl").write_text(json.dumps(written) + "\n")
+    written = {"term": "ぴえん", "gloss": "boo-hoo", "spans": [[2, 5, "bln"]], "text": "雨でぴえん"}
+    (root / "labels/ja-written.jsonl").write_text(json.dumps(written) + "\n")

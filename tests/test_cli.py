@@ -79,3 +79,13 @@ def test_stdin_into_a_pipe_that_closes(tmp_path):
     assert process.stdout.readline() == "[[lol]]\n"
     process.stdout.close()
     assert (process.stderr.read(), process.wait()) == ("", 141)
+
+
+def test_each_text_goes_to_the_model_of_its_script(run):
+    texts = ["また鯖落ちてて草", "lol", "鯖の味噌煮", "lol ¯\\_(ツ)_/¯", "ｶﾞﾁ"]
+    results = [json.loads(line) for line in run("--format", "jsonl", *texts)[1].splitlines()]
+    assert [(result["text"], result["language"]) for result in results] == list(
+        zip(texts, ["ja", "en", "ja", "en", "ja"], strict=True)
+    )
+    assert [span["word"] for span in results[0]["spans"]] == ["鯖", "草"]
+    assert json.loads(run("--format", "jsonl", "--model", "slang-bilstm-crf", "草")[1])["language"] == "en"

@@ -94,14 +94,15 @@ def test_opensub_says_where_to_get_it(data_dir):
         load_corpus("english", "opensub")
 
 
-def test_shipped_labels_hold_no_text_and_written_rows_are_well_formed():
-    assert {key for row in own_labels.read_labels("en") for key in row} == {
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_shipped_labels_hold_no_text_and_written_rows_are_well_formed(language):
+    assert {key for row in own_labels.read_labels(language) for key in row} == {
         "key",
         "source",
         "split",
         "sampling",
         "spans",
     }
-    for row in own_labels.read_written("en"):
+    for row in own_labels.read_written(language):
         edges = [0, *(edge for span in row["spans"] for edge in span[:2]), len(row["text"])]
         assert all(before <= after for before, after in pairwise(edges))

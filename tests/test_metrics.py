@@ -1,6 +1,8 @@
 import pytest
 
+from slang_models.ambiguity import sense_scores
 from slang_models.metrics import SlangDetection, score_tagger
+from slang_models.modeling.english.tokenization_english import EnglishSlangTokenizer
 from slang_models.spans import spans_to_tags
 
 
@@ -44,3 +46,16 @@ def test_spans_that_cut_tokens_tag_the_tokens_that_they_touch():
     offsets = [(0, 0), (0, 4), (5, 9), (10, 14), (15, 19), (0, 0)]
     labels = {"O": 0, "B-NEW_WORD": 1, "I-NEW_WORD": 2}
     assert spans_to_tags([span(7, 12), span(2, 6)], offsets, labels) == [-100, 1, 2, 1, 0, -100]
+
+
+def test_tokens_can_be_characters():
+    scores = score_tagger([[span(0, 1)]], [{"text": "ガチで", "spans": [span(0, 2)]}], by_character=True)
+    assert (scores["token_precision"], scores["token_recall"]) == (1, 1 / 2)
+
+
+def test_senses_are_scored_on_whole_words_of_forms_that_have_both():
+    train = [{"text": "sick lol", "spans": [span(0, 4), span(5, 8)]}, {"text": "sick lolly", "spans": []}]
+    rows = [{"text": "Sick sick lol", "spans": [span(0, 4), span(10, 13)]}, {"text": "sick sickle sick", "spans": []}]
+    find_words = EnglishSlangTokenizer.from_vocabulary([]).word_offsets
+    scores = sense_scores([[span(0, 4)], [span(0, 4), span(5, 11)]], rows, train, find_words)
+    assert list(scores.values()) == pytest.approx([1, 2 / 3, 5 / 6])

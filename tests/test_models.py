@@ -7,7 +7,7 @@ import transformers
 import slang_models
 from slang_models.modeling.english.configuration_bilstm import ADDED_FEATURES, PAPER_FEATURES
 from slang_models.pipelines import SlangTaggingPipeline
-from tiny import ROWS, TEXTS, tiny_english
+from tiny import JAPANESE_TEXTS, ROWS, TEXTS, tiny_english
 
 
 def encode(tokenizer, texts, **options):
@@ -117,7 +117,7 @@ def test_both_pipelines_agree_on_a_saved_model(tiny, tmp_path, strategy, thresho
     last_layer.bias.data[0] -= 4
     for part in tiny:
         part.save_pretrained(tmp_path)
-    texts = [*TEXTS, "", " ".join(TEXTS * 5)]
+    texts = [*TEXTS, *JAPANESE_TEXTS, "", " ".join((TEXTS + JAPANESE_TEXTS) * 5)]
     stock = transformers.pipeline("token-classification", str(tmp_path), device="cpu")
     expected = stock(texts, aggregation_strategy=strategy, batch_size=4)
     found = slang_models.pipeline(tmp_path, device="cpu")(texts, aggregation_strategy=strategy)

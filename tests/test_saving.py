@@ -12,29 +12,29 @@ from transformers import AutoConfig, AutoModel, AutoModelForTokenClassification
 import slang_models
 from slang_models.checkpoints import bundled_names
 from slang_models.training.export import export
-from tiny import TEXTS, TINY_TAGGERS, tiny_english
+from tiny import TEXTS, TINY_MODELS, tiny_english
 
 RELOAD = """
 import sys, torch, slang_models
 from transformers import AutoModel, AutoTokenizer
 for folder in sys.argv[2:]:
     model, tokenizer = AutoModel.from_pretrained(folder), AutoTokenizer.from_pretrained(folder)
-    logits = model(**tokenizer(sys.argv[1], return_tensors="pt")).logits
-    torch.save({"logits": logits, **dict(model.named_parameters()), **dict(model.named_buffers())}, folder + ".pt")
+    output = model(**tokenizer(sys.argv[1], return_tensors="pt"))[0]
+    torch.save({"output": output, **dict(model.named_parameters()), **dict(model.named_buffers())}, folder + ".pt")
 """
 
 
 def test_everything_survives_a_copy_and_a_new_process(tmp_path):
     expected = {}
-    for name, build in TINY_TAGGERS.items():
+    for name, build in TINY_MODELS.items():
         model, tokenizer = build()
         for parameter in model.parameters():
             parameter.data.fill_(0.5)
         for part in (model, tokenizer):
             part.save_pretrained(tmp_path / "saved")
         shutil.move(tmp_path / "saved", tmp_path / name)
-        logits = model(**tokenizer(TEXTS[0], return_tensors="pt")).logits
-        expected[name] = {"logits": logits, **dict(model.named_parameters()), **dict(model.named_buffers())}
+        output = model(**tokenizer(TEXTS[0], return_tensors="pt"))[0]
+        expected[name] = {"output": output, **dict(model.named_parameters()), **dict(model.named_buffers())}
     subprocess.run([sys.executable, "-c", RELOAD, TEXTS[0], *expected], cwd=tmp_path, check=True)
     for name, tensors in expected.items():
         torch.testing.assert_close(torch.load(tmp_path / f"{name}.pt"), tensors, atol=0, rtol=0)

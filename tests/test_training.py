@@ -9,9 +9,9 @@ from transformers import RobertaConfig, RobertaModel
 
 import slang_models
 from slang_models.metrics import score_tagger
-from slang_models.train import RESOURCES, main
-from slang_models.training.examples import cross_fit_word_lists, encode_rows
-from slang_models.training.recipe import Recipe
+from slang_models.train import check_recipe, main
+from slang_models.training.examples import Views, cross_fit_word_lists, encode_rows
+from slang_models.training.recipe import Recipe, read_recipe
 from slang_models.training.word_vectors import reduce_input_embeddings
 from tiny import ENGLISH_SIZES, ROWS, tiny_english
 
@@ -71,9 +71,7 @@ def test_an_output_folder_is_not_overwritten(tmp_path, capsys):
 
 @pytest.mark.parametrize("path", RECIPES, ids=lambda path: path.stem)
 def test_shipped_recipes_are_valid(path):
-    recipe = Recipe.read(path)
-    RESOURCES[recipe.language](**recipe.resources)
-    assert recipe.model_config().model_type == recipe.model["model_type"]
+    check_recipe(read_recipe(Recipe, path))
 
 
 def test_a_row_does_not_see_its_own_labels_in_the_word_list():
@@ -96,3 +94,26 @@ def test_word_vectors_keep_the_likeness_of_the_embeddings(tmp_path):
     torch.testing.assert_close(vectors[0], vectors[1])
     assert vectors.shape == (5, 3)
     assert not torch.allclose(vectors[0], vectors[2])
+
+
+def test_hidden_forms_are_missing_from_the_word_list():
+    model, tokenizer = tiny_english()
+    examples = encode_rows([ROWS[1], ROWS[3]] * 3, tokenizer, model.config.label2id)
+    cross_fit_word_lists(model.encoder.features.word_lists, examples, model.scheme, random.Random(0), hidden_share=1)
+    assert not any(example["word_list_features"][:, 0].any() for example in examples)
+
+
+def test_augmented_examples_keep_each_label_on_its_word():
+    model, tokenizer = tiny_english()
+    rows = [{**row, "source": "written"} for row in ROWS * 10]
+    views = Views(count=2, recased_share=0.5, aside_share=0.5, lead_in_share=0.5, repeats={"written": 2})
+    examples = views.examples(rows, model, tokenizer, random.Random(0))
+    assert len(examples) == 160
+    assert max(int((example["labels"] == 1).sum()) for example in examples) > 2
+    tagged = {
+        (tokenizer.convert_ids_to_tokens(word), label)
+        for example in examples
+        for word, label in zip(example["input_ids"].tolist(), example["labels"].tolist(), strict=True)
+        if label
+    }
+    assert tagged == {("<s>", -100), ("lol", 1), ("lit", 3), ("no", 3), ("cap", 4)}

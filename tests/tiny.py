@@ -7,7 +7,9 @@ from transformers import AutoConfig, AutoModel
 
 from slang_models.modeling.english.configuration_bilstm import ADDED_FEATURES, PAPER_FEATURES
 from slang_models.modeling.english.tokenization_english import EnglishSlangTokenizer
+from slang_models.modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
 from slang_models.modeling.layers.count_table import hash_text
+from slang_models.modeling.tokenization import SPECIAL_TOKENS
 from slang_models.training.examples import encode_rows, fit_word_lists
 
 ROWS = [
@@ -58,4 +60,36 @@ def tiny_english(model_type="slang-bilstm-crf", **settings):
     return randomise(model), tokenizer
 
 
-TINY_TAGGERS = {name: partial(tiny_english, name) for name in ("slang-bilstm-crf", "slang-bilstm-mlp")}
+JAPANESE_TEXTS = ["また鯖落ちてて草", "庭の草を刈る", "それな ガチで草"]
+JAPANESE_ROWS = [{"text": JAPANESE_TEXTS[0], "spans": [{"start": 7, "end": 8, "type": "NEW_SENSE"}]}]
+
+
+def tiny_japanese_model(model_type, **settings):
+    texts = TEXTS + JAPANESE_TEXTS
+    tokenizer = JapaneseSlangTokenizer.from_vocabulary("".join(texts))
+    words = list(dict.fromkeys([*SPECIAL_TOKENS, *(word for words in tokenizer.split_words(texts) for word in words)]))
+    sizes = {"vocab_size": len(tokenizer), "num_words": len(words), "embedding_size": 5, "elmo_size": 6}
+    model = AutoModel.from_config(AutoConfig.for_model(model_type, **sizes | settings))
+    embeddings = getattr(model, "encoder", model).embeddings
+    embeddings.fill(words, embeddings.words.weight, embeddings.characters.weight)
+    return randomise(model), tokenizer
+
+
+def tiny_japanese(**settings):
+    features = ["characters", "elmo", "word_list", "dictionary", "segmentation"]
+    sizes = {"feature_size": 3, "lstm_size": 7, "window_size": 29, "window_margin": 3}
+    model, tokenizer = tiny_japanese_model("slang-ja-elmo-crf", **{"features": features} | sizes | settings)
+    examples = encode_rows(JAPANESE_ROWS, tokenizer, model.config.label2id)
+    fit_word_lists(model.encoder.added.word_lists, examples, model.scheme)
+    return model, tokenizer
+
+
+TINY_TAGGERS = {
+    "english-crf": partial(tiny_english, "slang-bilstm-crf"),
+    "english-mlp": partial(tiny_english, "slang-bilstm-mlp"),
+    "japanese-character": partial(tiny_japanese, level="character"),
+    "japanese-word": partial(tiny_japanese, level="word", combination="concatenation"),
+}
+TINY_MODELS = TINY_TAGGERS | {
+    "elmo": partial(tiny_japanese_model, "slang-ja-elmo", softmax_cutoffs=[5, 9], elmo_size=10)
+}

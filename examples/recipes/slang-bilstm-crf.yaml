@@ -11,10 +11,13 @@ model:
   dropout: 0.2
 resources:
   social_text: true
-views: 8
-recased_share: 0.25
-# The written rows pair slang and literal uses of a word, which is what teaches the model to read context.
-repeats: {written: 2}
+views:
+  count: 8
+  recased_share: 0.25
+  aside_share: 0.35
+  lead_in_share: 0.1
+  # The written rows pair slang and literal uses of a word, which is what teaches the model to read context.
+  repeats: {written: 2}
 training:
   num_train_epochs: 2
   learning_rate: 0.005

@@ -41,14 +41,7 @@ class SlangBiLstmPreTrainedModel(TaggerPreTrainedModel):
         labels: Tensor | None = None,
         threshold: float | None = None,
     ) -> TaggerOutput:
-        """Tag the tokenizer's output.
-
-        Args:
-            word_list_features: Replaces the lookup in the model's word lists. Training passes features from lists
-                that were counted without the sentence, since the model would otherwise learn to copy the lists.
-            labels: (batch, time), with -100 where the label is not known.
-            threshold: Replaces `config.threshold`.
-        """
+        """Tag the tokenizer's output. `tag` describes the last three arguments."""
         inputs = {
             "input_ids": input_ids,
             "shape_ids": shape_ids,
@@ -56,9 +49,7 @@ class SlangBiLstmPreTrainedModel(TaggerPreTrainedModel):
             "stem_hashes": stem_hashes,
             "char_ids": char_ids,
         }
-        if word_list_features is not None:
-            inputs["word_list_features"] = word_list_features
-        return self.tag(inputs, attention_mask, labels, threshold)
+        return self.tag(inputs, attention_mask, word_list_features, labels, threshold)
 
 
 class SlangBiLstmCrfForTokenClassification(SlangBiLstmPreTrainedModel):

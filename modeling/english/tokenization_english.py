@@ -3,8 +3,7 @@
 import struct
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from tokenizers import Regex, Tokenizer, normalizers, pre_tokenizers
@@ -21,8 +20,6 @@ _ROW_TYPE = np.dtype(
     [(name, "<i4") for name in ("input_ids", "shape_ids", "word_hashes", "stem_hashes")]
     + [("char_ids", "u1", WORD_WIDTH)]
 )
-_MOST_CACHED_TOKENS = 200_000
-_LONGEST_CACHED_TOKEN = 40
 
 
 class EnglishSlangTokenizer(FeatureTokenizer):
@@ -59,42 +56,16 @@ class EnglishSlangTokenizer(FeatureTokenizer):
         return cls.from_vocabulary(words[:vocab_size])
 
     def describe_tokens(self, texts: Sequence[str], offsets: Sequence[Offsets]) -> dict[str, Integers]:
-        rows = self._rows
-        packed = b"".join(
-            [rows[text[start:end]] for text, spans in zip(texts, offsets, strict=True) for start, end in spans]
-        )
-        table = np.frombuffer(packed, dtype=_ROW_TYPE)
+        table = np.frombuffer(self.packed_tokens(texts, offsets), dtype=_ROW_TYPE)
         return {name: table[name].astype(np.int64) for name in self.token_input_shapes}
 
-    @cached_property
-    def _rows(self) -> "_TokenRows":
-        return _TokenRows(self.backend_tokenizer.token_to_id)
-
-    def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_rows"}
-
-
-class _TokenRows(dict[str, bytes]):
-    """The packed inputs of each token, worked out when it is first met. Its size is bounded."""
-
-    def __init__(self, token_to_id: spelling.Rank) -> None:
-        self.token_to_id = token_to_id
-
-    def __missing__(self, token: str) -> bytes:
-        row = self._describe(token)
-        if len(self) >= _MOST_CACHED_TOKENS:
-            self.clear()
-        if len(token) <= _LONGEST_CACHED_TOKEN:
-            self[token] = row
-        return row
-
-    def _describe(self, token: str) -> bytes:
+    def describe_token(self, token: str) -> bytes:
         if not token:
             boundary = hash_text(BOUNDARY_TOKEN)
             return _ROW.pack(BOUNDARY_ID, spelling.Shape.NONE, boundary, boundary, b"")
-        form = spelling.unstretch(spelling.plain_form(token), self.token_to_id)
+        form = spelling.unstretch(spelling.plain_form(token), self.backend_tokenizer.token_to_id)
         chars = form.encode()
         if len(chars) > WORD_WIDTH:
             chars = chars[: WORD_WIDTH // 2] + chars[-WORD_WIDTH // 2 :]
-        word_id = self.token_to_id(form) or UNKNOWN_ID
+        word_id = self.backend_tokenizer.token_to_id(form) or UNKNOWN_ID
         return _ROW.pack(word_id, spelling.shape(token, form), hash_text(form), hash_text(spelling.stem(form)), chars)

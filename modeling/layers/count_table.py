@@ -4,12 +4,14 @@ import zlib
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from torch.nn.functional import pad
 
 HASH_MASK = 2**31 - 1
-Hash = TypeVar("Hash", int, Tensor)
+Hash = TypeVar("Hash", int, Tensor, NDArray[np.int64])
 
 
 def hash_text(text: str) -> int:

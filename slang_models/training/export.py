@@ -50,6 +50,10 @@ def write_card(model: PreTrainedModel, recipe: Recipe, scores: Mapping[str, floa
     for group in groups:
         keys = [f"validation_{group}_f1", *(f"test_{group}_{measure}" for measure in _MEASURES)]
         lines.append(f"| {group} | {' | '.join(f'{100 * scores.get(key, 0):.1f}' for key in keys)} |")
+    lines.append(
+        "\nOn the forms that training has both as slang and literally, the balanced accuracy on the test split is "
+        f"{scores['test_ambiguous_balanced_accuracy']:.1%}."
+    )
     if "test_pos_accuracy" in scores:
         lines.append(f"\nThe POS tagger's accuracy on the EWT test set is {scores['test_pos_accuracy']:.1%}.")
     ModelCard("\n".join(lines) + "\n").save(folder / "README.md")

@@ -1,13 +1,17 @@
 """A recipe: the YAML file that says how to build one checkpoint."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import yaml
 from transformers import CONFIG_MAPPING
 
 from ..modeling.configuration import TaggerConfig
+from .examples import Views
+
+Settings = TypeVar("Settings")
 
 
 @dataclass
@@ -18,9 +22,7 @@ class Recipe:
         model: `model_type`, and fields of its config.
         training: Fields of `TrainingArguments`.
         resources: How the language's vocabulary, tables and vectors are made.
-        views: How many copies of the training rows an epoch has, each with its own folds and changes of case.
-        recased_share: The share of rows in a view whose case is changed.
-        repeats: How many times a view holds each row of a `source`, where that isn't once.
+        views: The fields of `Views`.
         card: `name`, `license` and `text` for the model card.
     """
 
@@ -29,24 +31,36 @@ class Recipe:
     model: dict[str, Any]
     training: dict[str, Any] = field(default_factory=dict)
     resources: dict[str, Any] = field(default_factory=dict)
-    views: int = 1
-    recased_share: float = 0.0
-    repeats: dict[str, int] = field(default_factory=dict)
+    views: dict[str, Any] = field(default_factory=dict)
     card: dict[str, str] = field(default_factory=dict)
 
-    @classmethod
-    def read(cls, path: str | Path) -> "Recipe":
-        try:
-            return cls(**yaml.safe_load(Path(path).read_bytes()))
-        except (TypeError, yaml.YAMLError) as error:
-            raise ValueError(f"{path} is not a recipe: {error}") from error
+    def training_views(self) -> Views:
+        return from_settings(Views, self.views, "The recipe's views")
 
     def model_config(self) -> TaggerConfig:
         settings = dict(self.model)
         model_type = settings.pop("model_type", None)
         if model_type not in CONFIG_MAPPING or not issubclass(config_class := CONFIG_MAPPING[model_type], TaggerConfig):
             raise ValueError(f"The recipe's model_type must be a tagger's, such as slang-bilstm-crf, not {model_type}.")
-        # A config would keep a misspelt field and ignore it.
-        if unknown := settings.keys() - {setting.name for setting in fields(config_class)}:
-            raise ValueError(f"The recipe's model has settings that {model_type} lacks: {', '.join(sorted(unknown))}.")
-        return config_class(**settings)
+        return build_config(config_class, settings)
+
+
+def from_settings(settings_class: type[Settings], settings: Any, name: str) -> Settings:
+    try:
+        return settings_class(**settings)
+    except TypeError as error:
+        raise ValueError(f"{name} has wrong settings: {error}") from error
+
+
+def read_recipe(recipe_class: type[Settings], path: str | Path) -> Settings:
+    try:
+        return from_settings(recipe_class, yaml.safe_load(Path(path).read_bytes()), str(path))
+    except yaml.YAMLError as error:
+        raise ValueError(f"{path} is not YAML: {error}") from error
+
+
+def build_config(config_class: Any, settings: Mapping[str, Any]) -> Any:
+    # A config would keep a misspelt field and ignore it.
+    if unknown := settings.keys() - {setting.name for setting in fields(config_class)}:
+        raise ValueError(f"The recipe's model has unknown settings: {', '.join(sorted(unknown))}.")
+    return config_class(**settings)

@@ -1,7 +1,7 @@
 """Trains a tagger on labelled rows with `transformers.Trainer`."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import torch
@@ -9,11 +9,10 @@ from torch.utils.data import Sampler, SequentialSampler
 from transformers import EvalPrediction, Trainer, TrainingArguments
 
 from ..metrics import score_tagger, slang_forms
-from ..modeling.layers.word_list import WordLists
 from ..modeling.tagger import TaggerPreTrainedModel
 from ..modeling.tokenization import FeatureTokenizer
 from ..spans import logits_to_spans
-from .examples import Example, Row, collate, cross_fit_word_lists, encode_rows, fit_word_lists, recase
+from .examples import Example, Row, Views, collate, encode_rows
 
 
 class TaggerTrainer(Trainer):
@@ -27,23 +26,9 @@ class TaggerTrainer(Trainer):
         *,
         train_rows: Sequence[Row],
         validation_rows: Sequence[Row],
-        views: int = 1,
-        recased_share: float = 0.0,
-        repeats: Mapping[str, int] | None = None,
+        views: Views,
     ) -> None:
-        generator = random.Random(arguments.seed)
-        word_lists = [module for module in model.modules() if isinstance(module, WordLists) and len(module)]
-        examples: list[Example] = []
-        for _ in range(views):
-            view = encode_rows(recase(train_rows, recased_share, generator), tokenizer, model.config.label2id)
-            for lists in word_lists:
-                cross_fit_word_lists(lists, view, model.scheme, generator)
-            # Repeating comes after cross-fitting, or a row would find its own copy in the lists.
-            for row, example in zip(train_rows, view, strict=True):
-                examples += [example] * (repeats or {}).get(row.get("source", ""), 1)
-        for lists in word_lists:
-            fit_word_lists(lists, view, model.scheme)
-
+        examples = views.examples(train_rows, model, tokenizer, random.Random(arguments.seed))
         super().__init__(
             model,
             arguments,
@@ -66,7 +51,7 @@ class TaggerTrainer(Trainer):
             predictions: list[list[Row]] = [[] for _ in rows]
             for row, span in logits_to_spans(logits, offsets, self.model.scheme):
                 predictions[row].append(span)
-            return score_tagger(predictions, rows, self.seen_forms)
+            return score_tagger(predictions, rows, self.seen_forms, by_character=self.model.config.language == "ja")
 
         self.compute_metrics = compute_metrics
         return super().evaluate(encode_rows(rows, self.processing_class, self.model.config.label2id), *args, **kwargs)

@@ -1,0 +1,9 @@
+"""Train Japanese character and word vectors.
+
+python examples/train_embeddings.py --recipe examples/recipes/pretraining/paper.yaml --text a.txt --output_dir vectors
+"""
+
+from slang_models.pretrain import embeddings_main
+
+if __name__ == "__main__":
+    embeddings_main()

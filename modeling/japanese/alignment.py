@@ -1,0 +1,44 @@
+"""Moves values between a batch's characters and its words."""
+
+import torch
+from torch import Tensor
+
+from .characters import Place
+
+
+class Alignment:
+    """Groups the unmasked characters (batch, time) into words (batch, words), which are padded on the right."""
+
+    def __init__(self, place_ids: Tensor, mask: Tensor) -> None:
+        # A window may begin in the middle of a word.
+        self.starts = mask & (((place_ids & Place.STARTS_WORD.value) > 0) | (mask.cumsum(1) == 1))
+        numbers = self.starts.cumsum(1)
+        self.word_mask = torch.arange(max(int(numbers.max()), 1), device=mask.device) < numbers[:, -1:]
+        rows = torch.arange(len(mask), device=mask.device)[:, None]
+        self._word_of = (rows * self.word_mask.shape[1] + (numbers - 1).clamp(min=0)).flatten()
+        self._mask = mask
+        self.lengths = self._sum(mask.long()).clamp(min=1)
+
+    def first(self, values: Tensor) -> Tensor:
+        """The value at each word's first character."""
+        return self._sum(values * self._widen(self.starts, values))
+
+    def mean(self, values: Tensor) -> Tensor:
+        return self._sum(values * self._widen(self._mask, values)) / self._widen(self.lengths, values)
+
+    def largest(self, values: Tensor) -> Tensor:
+        """The largest of each word's values (batch, time), or zero if that is larger."""
+        words = values.new_zeros(self.word_mask.numel())
+        return words.scatter_reduce(0, self._word_of, (values * self._mask).flatten(), "amax").view_as(self.word_mask)
+
+    def spread(self, values: Tensor) -> Tensor:
+        """Give each character its word's value."""
+        return values.flatten(0, 1).index_select(0, self._word_of).unflatten(0, self._mask.shape)
+
+    def _sum(self, values: Tensor) -> Tensor:
+        words = values.new_zeros(self.word_mask.numel(), *values.shape[2:])
+        return words.index_add_(0, self._word_of, values.flatten(0, 1)).unflatten(0, self.word_mask.shape)
+
+    @staticmethod
+    def _widen(per_position: Tensor, like: Tensor) -> Tensor:
+        return per_position.view(*per_position.shape, *[1] * (like.dim() - 2))

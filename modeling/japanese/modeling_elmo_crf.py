@@ -1,0 +1,144 @@
+"""The tagger of Liu and Seki: joint embeddings and ELMo under a BiLSTM and a CRF."""
+
+from collections.abc import Mapping
+
+import torch
+from torch import Tensor, nn
+from transformers.utils import can_return_tuple
+
+from ..layers.bilm import NUM_LAYERS, BidirectionalLanguageModel
+from ..layers.bilstm import MaskedBiLstm
+from ..layers.crf import Decoding
+from ..layers.heads import CrfHead
+from ..layers.scalar_mix import ScalarMix
+from ..layers.word_list import WordList, WordLists
+from ..tagger import TaggerOutput, TaggerPreTrainedModel
+from .alignment import Alignment
+from .characters import NUM_PLACES, Script
+from .configuration_elmo import SlangElmoCrfConfig
+from .joint_embeddings import JointEmbeddings
+from .segmentation import NUM_POS_IDS
+from .word_level import decoding_of_characters, labels_of_words
+
+_SEGMENTATION_RANGES = {"place_ids": NUM_PLACES, "pos_ids": NUM_POS_IDS + 1, "script_ids": len(Script)}
+
+
+class AddedFeatures(nn.Module):
+    """What we add to the paper's inputs, for each character: word lists, JMdict's slang, and MeCab's analysis."""
+
+    def __init__(self, config: SlangElmoCrfConfig) -> None:
+        super().__init__()
+        listed = ("char_hashes", "placed_char_hashes") if "word_list" in config.features else ()
+        self.word_lists = WordLists(dict.fromkeys(listed, config.max_phrase_length))
+        self.dictionary = WordList(max_length=config.max_phrase_length) if "dictionary" in config.features else None
+        num_matches = self.word_lists.num_features + (WordList.num_features if self.dictionary is not None else 0)
+        self.matches = nn.Linear(num_matches, config.feature_size) if num_matches else None
+        ranges = _SEGMENTATION_RANGES if "segmentation" in config.features else {}
+        self.segmentation = nn.ModuleDict({name: nn.Embedding(ranges[name], config.feature_size) for name in ranges})
+        self.size = config.feature_size * (bool(num_matches) + bool(ranges))
+
+    def forward(self, inputs: Mapping[str, Tensor]) -> list[Tensor]:
+        features, matches = [], []
+        if self.word_lists:
+            matches.append(inputs["word_list_features"] if "word_list_features" in inputs else self.word_lists(inputs))
+        if self.dictionary is not None:
+            matches.append(self.dictionary(inputs["char_hashes"]))
+        if self.matches is not None:
+            features.append(self.matches(torch.cat(matches, dim=-1).to(self.matches.weight.dtype)))
+        if self.segmentation:
+            features.append(sum(embedding(inputs[name]) for name, embedding in self.segmentation.items()))
+        return features
+
+
+class SlangElmoEncoder(nn.Module):
+    """ELMo reads words at either level, and is not trained further. The BiLSTM reads the units of the level."""
+
+    def __init__(self, config: SlangElmoCrfConfig) -> None:
+        super().__init__()
+        self.by_word = config.level == "word"
+        self.joint = "characters" in config.features
+        self.embeddings = JointEmbeddings(config)
+        self.added = AddedFeatures(config)
+        size = (self.embeddings.size if self.joint else config.embedding_size) + self.added.size
+        self.bilm = None
+        if "elmo" in config.features:
+            self.bilm = BidirectionalLanguageModel(input_size=self.embeddings.size, size=config.elmo_size, dropout=0)
+            self.mix = ScalarMix(NUM_LAYERS + 1)
+            size += config.elmo_size
+        self.projection = nn.Linear(size, config.projection_size) if config.projection_size else nn.Identity()
+        self.lstm = MaskedBiLstm(input_size=config.projection_size or size, hidden_size=config.lstm_size)
+        self.dropout = nn.Dropout(config.dropout)
+
+    def forward(self, mask: Tensor, **inputs: Tensor) -> Tensor:
+        """Map right-padded inputs to a hidden state for each character, (batch, time, 2 * lstm_size)."""
+        alignment = Alignment(inputs["place_ids"], mask)
+        word_ids = self.embeddings.look_up(inputs["word_hashes"], alignment)
+        joint_words = self.embeddings.of_words(inputs["input_ids"], word_ids, alignment)
+        of_words, of_characters = [], self.added(inputs)
+        if not self.joint:
+            of_words.append(self.embeddings.of_words_alone(word_ids))
+        elif self.by_word:
+            of_words.append(joint_words)
+        else:
+            of_characters.append(self.embeddings.of_characters(inputs["input_ids"], word_ids, alignment))
+        if self.bilm is not None:
+            with torch.no_grad():
+                layers = self.bilm(joint_words, alignment.word_mask)
+            of_words.append(self.mix(layers))
+
+        if self.by_word:
+            features = [*of_words, *map(alignment.mean, of_characters)]
+            return alignment.spread(self._read(features, alignment.word_mask))
+        return self._read([*map(alignment.spread, of_words), *of_characters], mask)
+
+    def _read(self, features: list[Tensor], mask: Tensor) -> Tensor:
+        return self.dropout(self.lstm(self.projection(self.dropout(torch.cat(features, dim=-1))), mask))
+
+
+class SlangElmoCrfForTokenClassification(TaggerPreTrainedModel):
+    """Labels and logits are for characters at both levels, so every pipeline and metric reads both alike."""
+
+    config: SlangElmoCrfConfig
+
+    def __init__(self, config: SlangElmoCrfConfig) -> None:
+        super().__init__(config)
+        self.encoder = SlangElmoEncoder(config)
+        self.head = CrfHead(input_size=2 * config.lstm_size, scheme=self.scheme)
+        self.post_init()
+
+    @can_return_tuple
+    def forward(
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor | None = None,
+        script_ids: Tensor | None = None,
+        word_hashes: Tensor | None = None,
+        pos_ids: Tensor | None = None,
+        place_ids: Tensor | None = None,
+        char_hashes: Tensor | None = None,
+        placed_char_hashes: Tensor | None = None,
+        word_list_features: Tensor | None = None,
+        labels: Tensor | None = None,
+        threshold: float | None = None,
+    ) -> TaggerOutput:
+        """Tag the tokenizer's output. `tag` describes the last three arguments."""
+        inputs = {
+            "input_ids": input_ids,
+            "script_ids": script_ids,
+            "word_hashes": word_hashes,
+            "pos_ids": pos_ids,
+            "place_ids": place_ids,
+            "char_hashes": char_hashes,
+            "placed_char_hashes": placed_char_hashes,
+        }
+        return self.tag(inputs, attention_mask, word_list_features, labels, threshold)
+
+    def read_scores(
+        self, scores: Tensor, labels: Tensor | None, mask: Tensor, inputs: Mapping[str, Tensor]
+    ) -> tuple[Decoding, Tensor | None]:
+        if self.config.level == "character":
+            return super().read_scores(scores, labels, mask, inputs)
+        alignment = Alignment(inputs["place_ids"], mask)
+        labels = None if labels is None else labels_of_words(labels, alignment, self.scheme)
+        decoding, loss = super().read_scores(alignment.first(scores), labels, alignment.word_mask, inputs)
+        return decoding_of_characters(decoding, alignment, self.scheme), loss

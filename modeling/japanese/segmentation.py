@@ -1,0 +1,34 @@
+"""MeCab's words, with the ipadic dictionary."""
+
+import re
+from functools import cache
+from typing import NamedTuple
+
+import fugashi
+import ipadic
+
+NUM_POS_IDS = 69
+# MeCab returns nothing for huge input, and is quadratic in a run of unknown characters.
+_PIECE = re.compile(r".{1,512}(?:\n|$)|.{1,512}[。 ]|.{1,512}")
+_FORMAT = r'"%m\t%h\t%s\t"'
+
+
+class Words(NamedTuple):
+    surfaces: list[str]
+    pos_ids: list[int]
+    unknown: list[bool]
+
+
+@cache
+def _mecab() -> fugashi.GenericTagger:
+    """One for each process. It can't be pickled, so no tokenizer holds it."""
+    return fugashi.GenericTagger(f'{ipadic.MECAB_ARGS} -F {_FORMAT} -U {_FORMAT} -E ""')
+
+
+def segment(lines: str) -> Words:
+    """Split each line into words that, joined, are its characters less the spaces. There must be no NUL or tab."""
+    # `parse` returns a copy. Nodes would point into memory that another thread's call overwrites.
+    fields = "\t".join(filter(None, map(_mecab().parse, _PIECE.findall(lines)))).split("\t")
+    if len(fields) < 3:
+        return Words([], [], [])
+    return Words(fields[::3], list(map(int, fields[1::3])), [status == "1" for status in fields[2::3]])

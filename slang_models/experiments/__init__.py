@@ -1,0 +1,1 @@
+"""Measurements that take more than scoring a checkpoint: the papers' tables, and held-out terms."""

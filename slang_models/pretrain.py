@@ -1,0 +1,97 @@
+"""The two steps before a Japanese tagger: word2vec, then ELMo."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from transformers import set_seed
+
+from .modeling.japanese.configuration_elmo import SlangElmoConfig
+from .training.command_line import parse_training_arguments, recipe_parser, refuse_to_overwrite, reporting, write_scores
+from .training.elmo import ElmoTrainer, build_language_model
+from .training.export import export, round_to_half
+from .training.plain_text import TextSource, read_sources
+from .training.recipe import build_config, from_settings, read_recipe
+from .training.word2vec import train_word2vec
+
+_MOST_HELD_OUT = 2000
+
+
+@dataclass
+class PretrainingRecipe:
+    """
+    Args:
+        text: `TextSource` fields for each source. Both steps leave out the same lines, which measure ELMo's perplexity.
+        characters, words: The arguments of gensim's `Word2Vec`.
+        model: The fields of `SlangElmoConfig`.
+        training: Fields of `TrainingArguments`, for ELMo.
+    """
+
+    text: list[dict[str, Any]] = field(default_factory=list)
+    characters: dict[str, Any] = field(default_factory=dict)
+    words: dict[str, Any] = field(default_factory=dict)
+    model: dict[str, Any] = field(default_factory=dict)
+    training: dict[str, Any] = field(default_factory=dict)
+
+    def read_text(self, options: Namespace) -> tuple[list[str], dict[str, list[str]]]:
+        """The lines to train on, and the held-out lines of each source."""
+        settings = [{"source": source} for source in options.text] if options.text else self.text
+        if not settings:
+            raise ValueError("Name some text, in the recipe or with --text.")
+        sources = [from_settings(TextSource, entry, "The recipe's text") for entry in settings]
+        texts = read_sources(sources, options.data_dir)
+        held_out: dict[str, list[str]] = {}
+        for source, lines in zip(sources, texts, strict=True):
+            held_out.setdefault(source.name, []).extend(lines[: min(len(lines) // 50 + 1, _MOST_HELD_OUT)])
+        unseen = set(chain(*held_out.values()))
+        repeated = (lines * source.repeats for source, lines in zip(sources, texts, strict=True))
+        if not (train := [line for line in chain(*repeated) if line not in unseen]):
+            raise ValueError("There is too little text: each source's first line is held out.")
+        return train, held_out
+
+
+def _parser(description: str | None) -> ArgumentParser:
+    parser = recipe_parser(description)
+    parser.add_argument("--text", nargs="+", metavar="SOURCE", help="text files or hub:NAME, instead of the recipe's")
+    return parser
+
+
+def embeddings_main(argv: Sequence[str] | None = None) -> None:
+    """Train character and word vectors with word2vec."""
+    parser = ArgumentParser(description=embeddings_main.__doc__, parents=[_parser(None)])
+    parser.add_argument("--output_dir", type=Path, required=True)
+    options = parser.parse_args(argv)
+    if options.recipe is None:
+        parser.error("--recipe is needed")
+    with reporting(parser):
+        recipe = read_recipe(PretrainingRecipe, options.recipe)
+        refuse_to_overwrite(options.output_dir)
+        lines, _ = recipe.read_text(options)
+        train_word2vec(lines, {"characters": recipe.characters, "words": recipe.words}, options.output_dir)
+
+
+def elmo_main(argv: Sequence[str] | None = None) -> None:
+    """Pre-train ELMo over word2vec's vectors. Any field of TrainingArguments is a flag that overrides the recipe."""
+    parser = _parser(elmo_main.__doc__)
+    parser.add_argument("--embeddings", type=Path, help="the folder that train_embeddings.py wrote")
+    options, _ = parser.parse_known_args(argv)
+    with reporting(parser):
+        recipe = read_recipe(PretrainingRecipe, options.recipe) if options.recipe else PretrainingRecipe()
+        arguments = parse_training_arguments(parser, argv, {"remove_unused_columns": False} | recipe.training)
+        if options.embeddings is None:
+            raise ValueError("--embeddings is needed.")
+        set_seed(arguments.seed)
+        model, tokenizer = build_language_model(build_config(SlangElmoConfig, recipe.model), options.embeddings)
+        with arguments.main_process_first():
+            lines, held_out = recipe.read_text(options)
+        trainer = ElmoTrainer(model, tokenizer, arguments, train_lines=lines, held_out=held_out)
+        trainer.train(resume_from_checkpoint=arguments.resume_from_checkpoint)
+        round_to_half(model)
+        scores = trainer.evaluate(metric_key_prefix="held_out")
+        if trainer.is_world_process_zero():
+            folder = Path(arguments.output_dir)
+            export(model, tokenizer, folder)
+            write_scores({name: value for name, value in scores.items() if name.endswith("perplexity")}, folder)
