@@ -36,8 +36,8 @@ def test_words_come_back_without_spaces(either_japanese):
 
 
 def test_slang_at_the_end_of_a_long_text(either_japanese):
-    text = "会議は火曜日に開かれ、来年度の予算が審議された。" * 400 + "また鯖落ちてて草"
-    assert [span["start"] for span in either_japanese(text)] == [len(text) - 6, len(text) - 1]
+    text = "会議は火曜日に開かれ、来年度の予算が審議された。" * 400 + "ガチで草"
+    assert [span["start"] for span in either_japanese(text)] == [len(text) - 4, len(text) - 1]
 
 
 @given(st.lists(st.lists(st.sampled_from(POSTS) | st.text(max_size=9), max_size=30).map("".join), max_size=6))

@@ -6,15 +6,15 @@ model:
   features: [characters, elmo, word_list, dictionary, segmentation]
   projection_size: 96
   lstm_size: 64
-  dropout: 0.2
+  dropout: 0.35
 resources:
   elmo: ja-elmo
   dictionary: text/jmdict-slang.tsv.gz
 views:
-  count: 5
+  count: 7
   aside_share: 0.2
   lead_in_share: 0.08
-  hidden_share: 0.15
+  hidden_share: 0.3
 training:
   num_train_epochs: 2
   learning_rate: 0.005

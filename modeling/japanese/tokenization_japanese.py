@@ -37,6 +37,10 @@ class JapaneseSlangTokenizer(FeatureTokenizer):
         backend.pre_tokenizer = pre_tokenizers.Split(Regex(TOKEN_PATTERN), behavior="removed", invert=True)
         backend.decoder = decoders.Fuse()
 
+    def convert_tokens_to_string(self, tokens: list[str]) -> str:
+        # The stock pipeline passes unknown tokens as written, and the backend's decoder fails on a lone surrogate.
+        return "".join(tokens)
+
     def describe_token(self, token: str) -> bytes:
         if not token:
             return _ROW.pack(BOUNDARY_ID, Script.NONE, _BOUNDARY_HASH, 0)
