@@ -57,6 +57,7 @@ class CorpusBuilder(GeneratorBasedBuilder):
         yield from enumerate(rows)
 
 
-def split_by_hash(text: str) -> str:
-    """Train, validation or test, in the shares 80, 10 and 10, the same on every machine."""
-    return {0: "test", 1: "validation"}.get(hashlib.sha1(text.encode()).digest()[0] * 10 // 256, "train")
+def split_by_hash(text: str, test_tenths: int = 1) -> str:
+    """Test, validation (one tenth) or train, the same on every machine."""
+    tenth = hashlib.sha1(text.encode()).digest()[0] * 10 // 256
+    return "test" if tenth < test_tenths else "validation" if tenth == test_tenths else "train"

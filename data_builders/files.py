@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from pathlib import Path
+from urllib.parse import quote
 
 from datasets import DownloadConfig, DownloadManager
 
@@ -44,7 +45,9 @@ class PinnedFile:
 
     @property
     def origin(self) -> str:
-        return WITHOUT_DOWNLOAD.get(self.source) or (ARCHIVE_URL if self.is_archive else FILE_URL).format(**vars(self))
+        return WITHOUT_DOWNLOAD.get(self.source) or (ARCHIVE_URL if self.is_archive else FILE_URL).format(
+            **vars(self) | {"path": quote(self.path)}
+        )
 
     def members(self, archive: Path) -> Iterator[bytes]:
         with tarfile.open(archive, "r|gz") as stream:

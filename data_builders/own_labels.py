@@ -36,10 +36,14 @@ def join_labels(language: str, texts: Iterable[str]) -> Iterator[Row]:
         yield {"text": text_of[row.pop("key")], **row}
 
 
+def read_jsonl(name: str) -> list[Row]:
+    with (LABELS / f"{name}.jsonl").open(encoding="utf-8") as lines:
+        return [json.loads(line) for line in lines]
+
+
 def read_written(language: str) -> Iterator[Row]:
-    with (LABELS / f"{language}-written.jsonl").open(encoding="utf-8") as lines:
-        for line in lines:
-            yield {**json.loads(line), "source": "written", "sampling": "written", "split": "train"}
+    for row in read_jsonl(f"{language}-written"):
+        yield {**row, "source": "written", "sampling": "written", "split": "train"}
 
 
 def unlabelled(language: str, texts: Iterable[str]) -> list[str]:

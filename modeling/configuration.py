@@ -32,6 +32,10 @@ class VersionedConfig(PreTrainedConfig):
             )
         super().__post_init__(**kwargs)
 
+    @property
+    def labels(self) -> list[str]:
+        return [label for _, label in sorted((self.id2label or {}).items())]
+
 
 class TaggerConfig(VersionedConfig):
     """
@@ -55,7 +59,3 @@ class TaggerConfig(VersionedConfig):
         self.id2label = self.id2label or dict(enumerate(bio_labels(SPAN_TYPES)))
         self.label2id = {label: int(index) for index, label in self.id2label.items()}
         super().__post_init__(**kwargs)
-
-    @property
-    def labels(self) -> list[str]:
-        return [label for _, label in sorted((self.id2label or {}).items())]

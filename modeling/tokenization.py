@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from typing import Any, ClassVar, TypeVar
@@ -34,10 +34,10 @@ class EncodedTexts:
     """The tokens of many texts, end to end: each input is (tokens, ...), and text `i` starts at `starts[i]`."""
 
     inputs: dict[str, Integers]
-    offsets: list[Offsets]
+    lengths: Integers
+    offsets: list[Offsets] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.lengths = np.array([len(offsets) for offsets in self.offsets], dtype=np.int64)
         self.starts = self.lengths.cumsum() - self.lengths
 
     def row(self, index: int) -> dict[str, Integers]:
@@ -49,7 +49,7 @@ class EncodedTexts:
         positions = np.arange(self.lengths[rows].max())
         mask = positions < self.lengths[rows, None]
         tokens = (self.starts[rows, None] + positions) * mask
-        return {"attention_mask": mask, **{name: values[tokens] for name, values in self.inputs.items()}}
+        return {"attention_mask": mask, **{name: values.take(tokens, axis=0) for name, values in self.inputs.items()}}
 
 
 class FeatureTokenizer(PreTrainedTokenizerFast):
@@ -81,6 +81,10 @@ class FeatureTokenizer(PreTrainedTokenizerFast):
     def configure_backend(cls, backend: Tokenizer) -> None:
         """Set how a new backend splits text."""
         raise NotImplementedError
+
+    def prepare(self, texts: Sequence[str]) -> list[str]:
+        """The texts as the backend gets them."""
+        return [_checked(text) for text in texts]
 
     def describe_tokens(self, texts: Sequence[str], offsets: Sequence[Offsets]) -> dict[str, Integers]:
         """Each input for all the tokens, end to end. A token with an empty offset is the boundary."""
@@ -116,9 +120,9 @@ class FeatureTokenizer(PreTrainedTokenizerFast):
 
     def encode_texts(self, texts: Sequence[str]) -> EncodedTexts:
         """What calling the tokenizer gives, as arrays instead of nested lists, which is several times faster."""
-        texts = [_checked(text) for text in texts]
+        texts = self.prepare(texts)
         offsets = self.find_offsets(texts)
-        return EncodedTexts(self.describe_tokens(texts, offsets), offsets)
+        return EncodedTexts(self.describe_tokens(texts, offsets), np.array(list(map(len, offsets)), np.int64), offsets)
 
     def _encode_plus(
         self,
@@ -133,10 +137,10 @@ class FeatureTokenizer(PreTrainedTokenizerFast):
             raise ValueError("This tokenizer reads single texts, not pairs. Pass several texts as one list.")
         if is_split_into_words:
             is_batched = bool(text) and not isinstance(text[0], str)
-            batch: list[Any] = [[_checked(word) for word in words] for words in (text if is_batched else [text])]
+            batch: list[Any] = [self.prepare(words) for words in (text if is_batched else [text])]
         else:
             is_batched = isinstance(text, list | tuple)
-            batch = [_checked(item) for item in (text if is_batched else [text])]
+            batch = self.prepare(text if is_batched else [text])
 
         output = super()._encode_plus(batch, is_split_into_words=is_split_into_words, **kwargs)
         texts = [batch[index] for index in output.get("overflow_to_sample_mapping", range(len(batch)))]

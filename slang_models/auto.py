@@ -1,9 +1,17 @@
 """Registration with the Auto classes of transformers."""
 
-from transformers import AutoConfig, AutoModel, AutoModelForTokenClassification, AutoTokenizer
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoModelForSequenceClassification,
+    AutoModelForTokenClassification,
+    AutoTokenizer,
+)
 
 from .modeling.english.modeling_bilstm import SlangBiLstmCrfForTokenClassification, SlangBiLstmMlpForTokenClassification
 from .modeling.english.tokenization_english import EnglishSlangTokenizer
+from .modeling.hinglish.modeling_lstm import HinglishLstmForSequenceClassification
+from .modeling.hinglish.tokenization_hinglish import HinglishTokenizer
 from .modeling.japanese.modeling_elmo import SlangElmoModel
 from .modeling.japanese.modeling_elmo_crf import SlangElmoCrfForTokenClassification
 from .modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
@@ -14,6 +22,7 @@ TOKENIZER_OF_MODEL = {
     SlangBiLstmMlpForTokenClassification: EnglishSlangTokenizer,
     SlangElmoCrfForTokenClassification: JapaneseSlangTokenizer,
     SlangElmoModel: JapaneseSlangTokenizer,
+    HinglishLstmForSequenceClassification: HinglishTokenizer,
 }
 
 
@@ -25,3 +34,5 @@ def register() -> None:
         AutoModel.register(config_class, model_class, exist_ok=True)
         if issubclass(model_class, TaggerPreTrainedModel):
             AutoModelForTokenClassification.register(config_class, model_class, exist_ok=True)
+        if model_class is HinglishLstmForSequenceClassification:
+            AutoModelForSequenceClassification.register(config_class, model_class, exist_ok=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 PRETRAINED = Path(__file__).with_name("pretrained")
 ENGLISH_TAGGER = "slang-bilstm-crf"
 JAPANESE_TAGGER = "slang-ja-elmo-crf"
+CLASSIFIER = "hinglish-abuse-lstm"
 
 
 def bundled_names() -> list[str]:

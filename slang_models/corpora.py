@@ -25,17 +25,18 @@ def load_corpus(
     """Build a corpus, or read it from the `datasets` cache, as `train`, `validation` and `test` splits.
 
     Args:
-        language: "english" or "japanese".
-        config: "social" (the default), "paper" or, for English, "opensub".
+        language: "english", "japanese" or "hinglish".
+        config: By default "social", or "pooled" for Hinglish.
         level: For Japanese, "word" or "character" adds the columns `tokens` and `tags` at that level.
         data_dir: A folder that holds the sources' files, to be read instead of downloading them.
         cache_dir: Replaces the `datasets` cache.
     """
     # Imported here because tagging doesn't need `datasets`, which is slow to import.
     from .data_builders.english import EnglishSlang
+    from .data_builders.hinglish import HinglishAbuse
     from .data_builders.japanese import JapaneseSlang
 
-    builders = {"english": EnglishSlang, "japanese": JapaneseSlang}
+    builders = {"english": EnglishSlang, "japanese": JapaneseSlang, "hinglish": HinglishAbuse}
     if language not in builders:
         raise ValueError(f"There is no corpus called {language!r}. There are: {', '.join(builders)}.")
     if level is not None and (language != "japanese" or level not in LEVELS):

@@ -1,13 +1,15 @@
-"""`evaluate` metrics for the two tasks of Pei, Sun and Xu. They are instantiated directly, and work offline."""
+"""`evaluate` metrics for slang and abuse. They are instantiated directly, and work offline."""
 
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
+from operator import eq
 from typing import Any
 
 import evaluate
 from datasets import Features, Value
 
 from .data_builders.builder import SPANS
+from .modeling.hinglish.configuration_lstm import LABELS
 from .spans import Span
 
 Rows = Sequence[Sequence[Span]]
@@ -78,6 +80,23 @@ class SlangIdentification(evaluate.Metric):
         for name in gold | predicted:
             scores |= _scores(name, predicted.get(name, set()), gold.get(name, set()))
         return scores
+
+
+class AbuseClassification(evaluate.Metric):
+    """Accuracy, macro-F1, and each label's precision, recall and F1. Labels are 0 benign, 1 abusive and 2 hate."""
+
+    def _info(self) -> evaluate.MetricInfo:
+        features = Features({"predictions": Value("int32"), "references": Value("int32")})
+        return evaluate.MetricInfo(description=self.__doc__, citation="", features=features)
+
+    def _compute(self, predictions: Sequence[int], references: Sequence[int]) -> dict[str, float]:
+        scores = {"accuracy": sum(map(eq, predictions, references)) / len(references)}
+        for index, name in enumerate(LABELS):
+            predicted, gold = (
+                {row for row, label in enumerate(side) if label == index} for side in (predictions, references)
+            )
+            scores |= _scores(name, predicted, gold)
+        return scores | {"macro_f1": sum(scores[f"{name}_f1"] for name in LABELS) / len(LABELS)}
 
 
 def score_tagger(

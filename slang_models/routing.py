@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 
+from .batched_pipeline import Result
 from .batching import chunks
 from .checkpoints import ENGLISH_TAGGER, JAPANESE_TAGGER
-from .pipelines import Result, SlangTaggingPipeline
+from .tagging import SlangTaggingPipeline
 
 # Kana and kanji, less the marks ・, ー and ゛, which alone make no word.
 _JAPANESE = re.compile("[\u3041-\u3096\u30a1-\u30fa\uff66-\uff6f\uff71-\uff9d\u3400-\u9fff\U00020000-\U0003ffff]")

@@ -13,7 +13,7 @@ from transformers import TrainingArguments, set_seed
 from .ambiguity import sense_scores
 from .corpora import load_corpus
 from .data_builders.files import SourceFiles
-from .pipelines import SlangTaggingPipeline
+from .tagging import SlangTaggingPipeline
 from .training.command_line import parse_training_arguments, recipe_parser, reporting, write_scores
 from .training.english import EnglishResources
 from .training.examples import Row

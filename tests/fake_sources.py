@@ -7,6 +7,8 @@ import json
 import tarfile
 from zipfile import ZipFile
 
+from openpyxl import Workbook
+
 from slang_models.data_builders.own_labels import squeeze, text_key
 
 NOUNS = [first + second for first in ("ba", "ko", "mi", "su", "te") for second in "bdfgklmnprst"]
@@ -15,6 +17,7 @@ THINGS = list("猫犬机山川海空本花車星雨雪鳥魚駅町店家森")
 # Each term is followed by one particle as slang, and by another when it is literal.
 JAPANESE_TERMS = {"草": "sem", "沼": "sem", "ワイ": "bln", "スレ": "bln"}
 POSTS = [f"{thing}で {term}{ending}" for term in JAPANESE_TERMS for ending in ("だ", "を見る") for thing in THINGS]
+ENDINGS = ["accha hai", "zorbuta hai", "sab grimbo"]
 SENSES = {
     "sick": ["(medicine) Ill.", "(slang) Very good."],
     "bro": ["(slang) A friend."],
@@ -37,6 +40,51 @@ def zipped(members):
         for name, text in members.items():
             archive.writestr(name, text)
     return buffer.getvalue()
+
+
+def posts(source):
+    """A benign, an abusive and a hateful post for each noun, with stand-ins for the insults."""
+    return [(f"{source} {noun} {ending}", label) for noun in NOUNS for label, ending in enumerate(ENDINGS)]
+
+
+def table(header, rows):
+    return "\n".join([header, *(",".join(map(str, row)) for row in rows)]) + "\n"
+
+
+def workbook(rows):
+    book, buffer = Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+def hinglish_files():
+    hot = table(
+        "0,RT @some_one: ek\\nbaar \\xe2\\x80\\xa6 &amp, phir,,\n,,,",
+        [((0, 2, 1)[label], text) for text, label in posts("hot") * 2],
+    )
+    bully = [("b1", "Non_bully", "", ""), ("b2", "Bully", "", "Profession"), ("b3", "Bully", "", "Race"), ()]
+    return {
+        ("hot", "hot.csv"): hot,
+        ("davidson", "data.csv"): table("class,tweet", [(2 - label, text) for text, label in posts("dav")]),
+        ("bullyexplain", "data.xlsx"): workbook([("tweet", "label", "sentiment", "target"), *bully]),
+        ("thar", "data.csv"): "Comment,SubTask1\nt1,Non-AntiReligion\nt3,AntiReligion\nB1!,AntiReligion\n",
+        ("trac2", "data.csv"): "Text,Sub-task A,Sub-task B\nr1,NAG,NGEN\nr2,OAG,GEN\ndropped,CAG,NGEN\n",
+        ("indian-politics", "data.csv"): "offense,tweet_text\n0,p1\n1,p2\n1,\n",
+        ("uli", "hi_l1.csv"): "text,key,a1,a2,a3\nu1,q,0.0,,\nu2,q,1.0,0.0,NL\nu3,q,1.0,1.0,0.0\n",
+        ("uli", "hi_l3.csv"): "text,key,a1,a2,a3\nu1,q,0.0,,\nu2,q,1.0,,\nu3,q,1.0,,\n",
+        ("macd", "data.csv"): "label,text\n1,m1\n0,m2\n",
+        ("hinglish-top", "Some Data/test.tsv"): "cs_query\n" + "".join(f"alarm {noun} accha hai\n" for noun in NOUNS),
+        ("hinglishnorm", "data.json"): '[{"inputText": "n1"}]',
+        ("dakshina-hi", "hi.train.tsv"): "अच्छा\taccha\t2\nअच्छा\tachha\t1\n",
+        ("xlit-crowd", "pairs.txt"): "ghar\tघर\n",
+        ("stopwords", "stop_hinglish"): "hai\nmera\n",
+        ("kapoor-authors", "words.json"): '{"ghar": "house"}',
+        ("kapoor-authors", "insults.csv"): "zorbuta,rude word,1\n",
+        ("hatecheck-en", "cases.csv"): "functionality,test_case,label_gold,target_ident\nslur_h,all grimbo,hateful,x\n",
+        ("hatecheckhin", "cases.csv"): "test_case,label,target,functionality\naccha hai,nonhateful,x,18\n",
+    }
 
 
 def plain_files():
@@ -105,7 +153,7 @@ def labelled_rows():
 def write_sources(root):
     """Lay out `root/data`, `root/labels` and `root/manifest.tsv`."""
     manifest = ["source\trepo\tcommit\tpath\tsha256"]
-    for (source, name), content in plain_files().items():
+    for (source, name), content in (plain_files() | hinglish_files()).items():
         path = root / "data" / source / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
@@ -133,3 +181,7 @@ def write_sources(root):
     (root / "labels/en-written.jsonl").write_text(json.dumps(written) + "\n")
     written = {"term": "ぴえん", "gloss": "boo-hoo", "spans": [[2, 5, "bln"]], "text": "雨でぴえん"}
     (root / "labels/ja-written.jsonl").write_text(json.dumps(written) + "\n")
+    for name in ("hi-written", "hi-held-out"):
+        (root / f"labels/{name}.jsonl").write_text(
+            json.dumps({"group": "caste", "label": "benign", "text": f"{name} accha hai"}) + "\n"
+        )

@@ -1,11 +1,12 @@
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 
 from slang_models.cli import main
-from slang_models.writers import format_pretty
+from slang_models.writers import format_spans
 
 
 @pytest.fixture
@@ -68,7 +69,7 @@ def test_escape_codes_stay_text(run, output_format):
 
 def test_colour():
     result = {"text": "oh lol", "spans": [{"start": 3, "end": 6, "word": "lol", "type": "NEW_WORD"}]}
-    assert format_pretty(result, colour=True) == "oh \x1b[1;35mlol\x1b[0m"
+    assert format_spans(result, colour=True) == "oh \x1b[1;35mlol\x1b[0m"
 
 
 def test_stdin_into_a_pipe_that_closes(tmp_path):
@@ -89,3 +90,18 @@ def test_each_text_goes_to_the_model_of_its_script(run):
     )
     assert [span["word"] for span in results[0]["spans"]] == ["鯖", "草"]
     assert json.loads(run("--format", "jsonl", "--model", "slang-bilstm-crf", "草")[1])["language"] == "en"
+
+
+def test_moderate(capsys):
+    assert main(["moderate", "--format", "jsonl", "kal milte hain", "tu bahut kamina hai saale"]) == 0
+    results = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert [(list(result), result["label"]) for result in results] == [
+        (["text", "label", "scores"], label) for label in ("benign", "abusive")
+    ]
+    main(["moderate", "kal milte hain\x1b"])
+    assert re.fullmatch(r"benign   [01]\.\d\d  kal milte hain\\x1b\n", capsys.readouterr().out)
+
+
+def test_a_model_for_the_other_task_is_refused(run, capsys):
+    assert "not one of ours for token-classification" in run("--model", "hinglish-abuse-lstm", "lol")[2]
+    assert main(["moderate", "--model", "slang-bilstm-crf", "lol"]) == 1

@@ -4,7 +4,7 @@ import torch
 from slang_models.modeling.japanese.alignment import Alignment
 from slang_models.modeling.japanese.word_level import labels_of_words
 from slang_models.modeling.layers.scalar_mix import ScalarMix
-from slang_models.pipelines import SlangTaggingPipeline
+from slang_models.tagging import SlangTaggingPipeline
 from tiny import JAPANESE_TEXTS, TINY_MODELS, randomise, tiny_japanese
 
 

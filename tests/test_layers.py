@@ -41,7 +41,7 @@ def test_boosting_follows_equations_10_and_11():
 
 
 def test_char_cnn_encodes_each_word_as_it_would_alone():
-    cnn, words = CharCnn(num_chars=3, word_width=3, char_size=4, output_size=5), torch.randint(3, (60, 3))
+    cnn, words = CharCnn(num_chars=3, char_size=4, output_size=5), torch.randint(3, (60, 3))
     torch.testing.assert_close(cnn(words), torch.cat([cnn(word[None]) for word in words]))
 
 

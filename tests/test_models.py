@@ -6,7 +6,7 @@ import transformers
 
 import slang_models
 from slang_models.modeling.english.configuration_bilstm import ADDED_FEATURES, PAPER_FEATURES
-from slang_models.pipelines import SlangTaggingPipeline
+from slang_models.tagging import SlangTaggingPipeline
 from tiny import JAPANESE_TEXTS, ROWS, TEXTS, tiny_english
 
 

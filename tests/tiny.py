@@ -7,6 +7,7 @@ from transformers import AutoConfig, AutoModel
 
 from slang_models.modeling.english.configuration_bilstm import ADDED_FEATURES, PAPER_FEATURES
 from slang_models.modeling.english.tokenization_english import EnglishSlangTokenizer
+from slang_models.modeling.hinglish.tokenization_hinglish import HinglishTokenizer
 from slang_models.modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
 from slang_models.modeling.layers.count_table import hash_text
 from slang_models.modeling.tokenization import SPECIAL_TOKENS
@@ -84,6 +85,13 @@ def tiny_japanese(**settings):
     return model, tokenizer
 
 
+def tiny_hinglish(**settings):
+    tokenizer = HinglishTokenizer.from_vocabulary(["lit", "lol", "tht"], own_forms={"lamp": "lmp'"}, maskable=["lol"])
+    sizes = {"vocab_size": len(tokenizer), "embedding_size": 5, "lstm_size": 7, "dense_sizes": [9, 11]}
+    settings = {"num_subwords": 13, "pooling": "max", "window_size": 16} | settings
+    return randomise(AutoModel.from_config(AutoConfig.for_model("hinglish-abuse-lstm", **sizes | settings))), tokenizer
+
+
 TINY_TAGGERS = {
     "english-crf": partial(tiny_english, "slang-bilstm-crf"),
     "english-mlp": partial(tiny_english, "slang-bilstm-mlp"),
@@ -91,5 +99,6 @@ TINY_TAGGERS = {
     "japanese-word": partial(tiny_japanese, level="word", combination="concatenation"),
 }
 TINY_MODELS = TINY_TAGGERS | {
-    "elmo": partial(tiny_japanese_model, "slang-ja-elmo", softmax_cutoffs=[5, 9], elmo_size=10)
+    "hinglish": tiny_hinglish,
+    "elmo": partial(tiny_japanese_model, "slang-ja-elmo", softmax_cutoffs=[5, 9], elmo_size=10),
 }

@@ -11,7 +11,7 @@ from .collocations import Collocations
 from .configuration_bilstm import SlangBiLstmConfig
 from .pos_tagger import PosTagger
 from .spelling import Shape
-from .tokenization_english import NUM_CHARS, WORD_WIDTH
+from .tokenization_english import NUM_CHARS
 
 _BIGRAM_FEATURES = {"forward_bigram", "backward_bigram"}
 _DICTIONARY_FLAGS = 8
@@ -48,9 +48,7 @@ class TokenFeatures(nn.Module):
         self.embeddings = nn.ModuleDict()
         for name, size in zip(self.names, self.sizes, strict=True):
             if name == "char_cnn":
-                self.embeddings[name] = CharCnn(
-                    num_chars=NUM_CHARS, word_width=WORD_WIDTH, char_size=config.char_size, output_size=size
-                )
+                self.embeddings[name] = CharCnn(num_chars=NUM_CHARS, char_size=config.char_size, output_size=size)
             elif name == "dictionary":
                 self.embeddings[name] = nn.Linear(_DICTIONARY_FLAGS, size)
             elif name == "word_list":

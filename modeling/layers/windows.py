@@ -21,6 +21,7 @@ class Windows:
         column = torch.arange(min(size, mask.shape[1]), device=mask.device)
         position = number * stride + column
 
+        self.rows = rows[:, 0]
         self.mask = position < lengths[rows]
         after_left_margin = (column >= margin) | (number == 0)
         before_right_margin = (column < size - margin) | (number == counts[rows] - 1)

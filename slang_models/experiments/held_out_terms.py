@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 from ..metrics import span_form
 from ..modeling.japanese.characters import fold_kana
-from ..pipelines import SlangTaggingPipeline
 from ..spans import Span
-from ..train import Corpus
+from ..tagging import SlangTaggingPipeline
+from ..train import Corpus, tagger_parser
 from ..training.augmentation import Row
-from .running import experiment, fit_quietly
+from .running import experiment, fit_quietly, read_tagger_recipe
 
 FOLDS = 5
 
@@ -51,7 +51,8 @@ def describe_recall(tagger: SlangTaggingPipeline, rows: Sequence[Row], fold: int
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    with experiment(__doc__, argv, seeds=1) as (recipe, corpus, options):
+    with experiment(__doc__, tagger_parser(None), argv, seeds=1) as options:
+        recipe, corpus = read_tagger_recipe(options)
         for seed in range(options.seeds):
             fold = seed % FOLDS
             reduced, removed = hold_out(corpus, fold)

@@ -12,10 +12,10 @@ from scipy.stats import ttest_rel
 from ..modeling.japanese.configuration_elmo import LEVELS
 from ..modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
 from ..spans import Span
-from ..train import Corpus
+from ..train import Corpus, tagger_parser
 from ..training.augmentation import Row
 from ..training.recipe import Recipe
-from .running import experiment, fit_quietly
+from .running import experiment, fit_quietly, read_tagger_recipe
 
 MODELS = {"Baseline 1 (w)": [], "Baseline 2 (w+c)": ["characters"], "Full (w+c, ELMo)": ["characters", "elmo"]}
 TITLES = {"NEW_SENSE": "Table 4: new semantic words", "NEW_WORD": "Table 5: new blend words"}
@@ -84,7 +84,8 @@ def format_tables(scores: Mapping[tuple[str, str, str], WordScores]) -> str:
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    with experiment(__doc__, argv, seeds=3) as (recipe, corpus, options):
+    with experiment(__doc__, tagger_parser(None), argv, seeds=3) as options:
+        recipe, corpus = read_tagger_recipe(options)
         if recipe.corpus != "paper":
             raise ValueError("The tables need a recipe for the paper corpus, such as japanese-paper.yaml.")
         print(format_tables(measure(recipe, corpus, range(options.seeds), options.data_dir)))

@@ -2,16 +2,17 @@
 
 import logging
 from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from io import StringIO
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from transformers import TrainingArguments
 from transformers.utils.logging import disable_progress_bar
 
-from ..pipelines import SlangTaggingPipeline
-from ..train import TAGGER_DEFAULTS, Corpus, check_recipe, fit, load_rows, recipe_from_options, tagger_parser
+from ..tagging import SlangTaggingPipeline
+from ..train import TAGGER_DEFAULTS, Corpus, check_recipe, fit, load_rows, recipe_from_options
 from ..training.command_line import default_arguments, reporting
 from ..training.recipe import Recipe
 
@@ -20,25 +21,34 @@ logger = logging.getLogger(__name__)
 
 @contextmanager
 def experiment(
-    description: str | None, argv: Sequence[str] | None, *, seeds: int
-) -> Iterator[tuple[Recipe, Corpus, Namespace]]:
-    """Read an experiment's command line, recipe and corpus, and report any bad input in one line."""
-    parser = ArgumentParser(description=description, parents=[tagger_parser(None)])
+    description: str | None, flags: ArgumentParser, argv: Sequence[str] | None, *, seeds: int
+) -> Iterator[Namespace]:
+    """Read an experiment's command line, and report any bad input in one line."""
+    parser = ArgumentParser(description=description, parents=[flags])
     parser.add_argument("--seeds", type=int, default=seeds, help="runs of each model (default: %(default)s)")
     options = parser.parse_args(argv)
     if options.recipe is None or options.seeds < 1:
         parser.error("give --recipe, and at least one seed")
     disable_progress_bar()
     with reporting(parser):
-        recipe = recipe_from_options(options)
-        check_recipe(recipe)
-        yield recipe, load_rows(recipe, options.data_dir), options
+        yield options
+
+
+@contextmanager
+def scratch_arguments(settings: Mapping[str, Any], seed: int) -> Iterator[TrainingArguments]:
+    # Trainer prints its log to stdout, where the experiment's results go.
+    with TemporaryDirectory() as scratch, redirect_stdout(StringIO()):
+        yield TrainingArguments(scratch, **default_arguments() | dict(settings) | {"seed": seed, "disable_tqdm": True})
+
+
+def read_tagger_recipe(options: Namespace) -> tuple[Recipe, Corpus]:
+    recipe = recipe_from_options(options)
+    check_recipe(recipe)
+    return recipe, load_rows(recipe, options.data_dir)
 
 
 def fit_quietly(recipe: Recipe, corpus: Corpus, seed: int, data_dir: str | None, name: str) -> SlangTaggingPipeline:
     logger.info("Training %s", name)
-    # Trainer prints its log to stdout, where the experiment's results go.
-    with TemporaryDirectory() as scratch, redirect_stdout(StringIO()):
-        settings = default_arguments() | TAGGER_DEFAULTS | recipe.training | {"seed": seed, "disable_tqdm": True}
-        trainer, _ = fit(recipe, corpus, TrainingArguments(scratch, **settings), data_dir)
+    with scratch_arguments(TAGGER_DEFAULTS | recipe.training, seed) as arguments:
+        trainer, _ = fit(recipe, corpus, arguments, data_dir)
     return SlangTaggingPipeline(model=trainer.model.eval(), tokenizer=trainer.processing_class)

@@ -27,24 +27,31 @@ def export(model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase, folder: P
     tokenizer.save_pretrained(folder)
 
 
-def write_card(model: PreTrainedModel, recipe: Recipe, scores: Mapping[str, float], folder: Path) -> None:
-    name = recipe.card.get("name", model.config.model_type)
+def save_card(model: PreTrainedModel, card: Mapping[str, str], task: str, results: str, folder: Path) -> None:
     metadata = ModelCardData(
         language=model.config.language,
-        license=recipe.card.get("license", "other"),
+        license=card.get("license", "other"),
         library_name="transformers",
-        pipeline_tag="token-classification",
-        tags=["slang", "slang-models"],
+        pipeline_tag=task,
+        tags=["slang-models"],
     )
+    sections = [
+        f"---\n{metadata.to_yaml()}\n---",
+        f"# {card.get('name', model.config.model_type)}",
+        card.get("text", "A model for the slang-models library.").strip(),
+        f"## Results\n\n{results}\n",
+    ]
+    ModelCard("\n\n".join(sections)).save(folder / "README.md")
+
+
+def write_card(model: PreTrainedModel, recipe: Recipe, scores: Mapping[str, float], folder: Path) -> None:
     groups = [
         key.removeprefix("test_").removesuffix("_f1")
         for key in scores
         if key.startswith("test_") and key.endswith("_f1")
     ]
     lines = [
-        f"---\n{metadata.to_yaml()}\n---\n\n# {name}\n",
-        recipe.card.get("text", "A slang tagger for the slang-models library.\n"),
-        f"## Results\n\nPercentages on the `{recipe.corpus}` config of the {recipe.language.title()} corpus.\n",
+        f"Percentages on the `{recipe.corpus}` config of the {recipe.language.title()} corpus.\n",
         "| Measure | Validation F1 | Test precision | Test recall | Test F1 |\n|---|---|---|---|---|",
     ]
     for group in groups:
@@ -56,4 +63,4 @@ def write_card(model: PreTrainedModel, recipe: Recipe, scores: Mapping[str, floa
     )
     if "test_pos_accuracy" in scores:
         lines.append(f"\nThe POS tagger's accuracy on the EWT test set is {scores['test_pos_accuracy']:.1%}.")
-    ModelCard("\n".join(lines) + "\n").save(folder / "README.md")
+    save_card(model, recipe.card, "token-classification", "\n".join(lines), folder)

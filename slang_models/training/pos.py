@@ -2,15 +2,15 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from tempfile import TemporaryDirectory
 
 import torch
-from transformers import Trainer, TrainingArguments
+from transformers import TrainingArguments
 
 from ..modeling.english.pos_tagger import PosTagger
 from ..modeling.layers.bio import IGNORED_LABEL
 from ..modeling.tokenization import FeatureTokenizer
 from .examples import Example, Row, collate
+from .side_model import train_side_model
 
 _INPUTS = ("word_hashes", "char_ids", "shape_ids")
 
@@ -32,18 +32,16 @@ def train_pos_tagger(
         for word, tag in zip(example["word_hashes"].tolist(), example["labels"].tolist(), strict=True)
         if tag != IGNORED_LABEL
     )
-    with TemporaryDirectory() as scratch:
-        arguments = TrainingArguments(
-            scratch,
-            num_train_epochs=epochs,
-            per_device_train_batch_size=max(64 // like.world_size, 1),
-            learning_rate=1e-2,
-            train_sampling_strategy="group_by_length",
-            save_strategy="no",
-            logging_strategy="no",
-            **{name: getattr(like, name) for name in ("seed", "use_cpu", "disable_tqdm", "dataloader_pin_memory")},
-        )
-        Trainer(tagger, arguments, data_collator=collate, train_dataset=examples).train()
+    train_side_model(
+        tagger,
+        examples,
+        collate,
+        like,
+        num_train_epochs=epochs,
+        per_device_train_batch_size=max(64 // like.world_size, 1),
+        learning_rate=1e-2,
+        train_sampling_strategy="group_by_length",
+    )
     tagger.requires_grad_(False).eval().cpu()
 
 

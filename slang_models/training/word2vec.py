@@ -18,17 +18,20 @@ logger = logging.getLogger(__name__)
 UNITS = ("characters", "words")
 
 
+def gensim_word2vec(**settings: Any) -> Any:
+    try:
+        from gensim.models import Word2Vec
+    except ImportError as error:
+        raise ValueError("word2vec needs gensim: pip install gensim, or the project's research extra.") from error
+    return Word2Vec(**settings)
+
+
 def train_word2vec(texts: Iterable[str], settings: Mapping[str, Mapping[str, Any]], folder: Path) -> None:
     """Write `characters.txt` and `words.txt` in word2vec's text format.
 
     Args:
         settings: For each of `UNITS`, the arguments of gensim's `Word2Vec`.
     """
-    try:
-        from gensim.models import Word2Vec
-    except ImportError as error:
-        raise ValueError("word2vec needs gensim: pip install gensim, or the project's research extra.") from error
-
     tokenizer = JapaneseSlangTokenizer.from_vocabulary([])
     with TemporaryDirectory() as scratch:
         corpus = {unit: Path(scratch, unit) for unit in UNITS}
@@ -42,7 +45,9 @@ def train_word2vec(texts: Iterable[str], settings: Mapping[str, Mapping[str, Any
         folder.mkdir(parents=True, exist_ok=True)
         for unit in UNITS:
             logger.info("Training the vectors of %s", unit)
-            Word2Vec(corpus_file=str(corpus[unit]), **settings[unit]).wv.save_word2vec_format(folder / f"{unit}.txt")
+            gensim_word2vec(corpus_file=str(corpus[unit]), **settings[unit]).wv.save_word2vec_format(
+                folder / f"{unit}.txt"
+            )
 
 
 def read_vectors(path: Path) -> tuple[list[str], Tensor]:

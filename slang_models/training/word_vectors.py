@@ -17,5 +17,8 @@ def reduce_input_embeddings(model_name: str, words: Sequence[str], size: int) ->
     vectors = torch.stack([embeddings[ids].sum(0) / max(len(ids), 1) for ids in pieces["input_ids"]])
     vectors = torch.nn.functional.normalize(vectors - vectors.mean(0), dim=1)
     components = torch.linalg.svd(vectors, full_matrices=False).Vh[:size]
-    reduced = vectors @ components.T
-    return reduced * _SPREAD / reduced.std()
+    return standardise(vectors @ components.T)
+
+
+def standardise(vectors: Tensor) -> Tensor:
+    return vectors * _SPREAD / vectors.std()

@@ -1,0 +1,1 @@
+"""The Hinglish abuse classifier of Kapoor et al. (AAAI 2019)."""

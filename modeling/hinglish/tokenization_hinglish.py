@@ -1,0 +1,107 @@
+"""The Hinglish tokenizer: the pre-processing of Kapoor et al., or our phonetic one."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain, islice
+from typing import Any, ClassVar
+
+import numpy as np
+from tokenizers import Tokenizer, pre_tokenizers
+
+from ..tokenization import BOUNDARY_TOKEN, UNKNOWN_ID, EncodedTexts, FeatureTokenizer, Integers, Offsets
+from . import spelling
+
+WORD_WIDTH = 16
+PREPROCESSINGS = ("phonetic", "paper")
+
+
+class HinglishTokenizer(FeatureTokenizer):
+    """Rewrites a text as the forms that the model reads. Offsets count in that rewritten text.
+
+    Its settings and tables are keyword arguments of `from_vocabulary`, and are saved with it:
+        preprocessing: "phonetic" reads each word as its phonetic key, and drops none. "paper" drops emoji and stop
+            words, transliterates, and translates word by word.
+        own_forms: For "phonetic", the words that are not read as their key, with their forms.
+        maskable: For "phonetic", the words that asterisks may hide, the likeliest first.
+        stop_words, transliterations, translations: For "paper".
+        variants: For "paper", translations by phonetic key, for spellings that `translations` lacks.
+    """
+
+    token_input_shapes: ClassVar = {"input_ids": (), "char_ids": (WORD_WIDTH,)}
+    model_input_names: ClassVar = [*token_input_shapes, "attention_mask"]
+
+    @classmethod
+    def configure_backend(cls, backend: Tokenizer) -> None:
+        backend.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
+
+    def forms(self, texts: Sequence[str]) -> list[list[str]]:
+        """The forms of each text."""
+        chunked, forms_of = self._read(texts)
+        return [[form for chunk in chunks for form in forms_of[chunk]] for chunks in chunked]
+
+    def prepare(self, texts: Sequence[str]) -> list[str]:
+        return [" ".join(forms) for forms in self.forms(texts)]
+
+    def describe_tokens(self, texts: Sequence[str], offsets: Sequence[Offsets]) -> dict[str, Integers]:
+        spans = zip(texts, offsets, strict=True)
+        return self._describe([text[start:end] or BOUNDARY_TOKEN for text, tokens in spans for start, end in tokens])
+
+    def encode_texts(self, texts: Sequence[str]) -> EncodedTexts:
+        """Works on each distinct piece of text once, and finds no offsets."""
+        chunked, forms_of = self._read(texts)
+        forms_of[""] = [BOUNDARY_TOKEN]
+        number_of = dict(zip(forms_of, range(len(forms_of)), strict=True))
+        stream = chain.from_iterable(["", *chunks, ""] for chunks in chunked)
+        numbers = np.fromiter(map(number_of.__getitem__, stream), np.int64)
+        sizes = np.fromiter(map(len, forms_of.values()), np.int64)
+        ends = sizes[numbers].cumsum()
+        # Each chunk of the stream stands for the run of its forms among all the distinct chunks' forms.
+        tokens = np.arange(ends[-1]) + np.repeat(sizes.cumsum()[numbers] - ends, sizes[numbers])
+        lengths = np.diff(ends[np.cumsum([len(chunks) + 2 for chunks in chunked]) - 1], prepend=0)
+        inputs = self._describe(list(chain.from_iterable(forms_of.values())))
+        return EncodedTexts({name: values.take(tokens, axis=0) for name, values in inputs.items()}, lengths)
+
+    def _read(self, texts: Sequence[str]) -> tuple[list[list[str]], dict[str, list[str]]]:
+        """Each text's pieces between spaces, and the forms of each distinct piece."""
+        chunked = [spelling.join_spelled_out(text).split() for text in super().prepare(texts)]
+        distinct = list(dict.fromkeys(chain.from_iterable(chunked)))
+        cleaned = spelling.clean(distinct)
+        words = list(chain.from_iterable(cleaned))
+        forms = iter(self._translate(words) if self._setting("preprocessing") == "paper" else self._phonetic(words))
+        return chunked, {
+            chunk: (next(forms) if len(own) == 1 else " ".join(islice(forms, len(own)))).split()
+            for chunk, own in zip(distinct, cleaned, strict=True)
+        }
+
+    def _phonetic(self, words: list[str]) -> list[str]:
+        candidates, own_forms = self._mask_candidates, self._setting("own_forms")
+        words = [spelling.unmask(word, candidates) if "*" in word else word for word in words]
+        return list(map(own_forms.get, words, spelling.phonetic_keys(words)))
+
+    def _translate(self, words: list[str]) -> list[str]:
+        stop_words = set(self._setting("stop_words"))
+        roman, translations, variants = map(self._setting, ("transliterations", "translations", "variants"))
+        words = [roman.get(word, word).replace("*", "") if word[0].isalpha() else "" for word in words]
+        return [
+            "" if word in stop_words else translations.get(word) or variants.get(key, word)
+            for word, key in zip(words, spelling.phonetic_keys(words), strict=True)
+        ]
+
+    def _describe(self, forms: list[str]) -> dict[str, Integers]:
+        ids = self._ids
+        chars = np.array([form.encode() for form in forms], dtype=f"S{WORD_WIDTH}")
+        return {
+            "input_ids": np.array([ids.get(form, UNKNOWN_ID) for form in forms], np.int64),
+            "char_ids": chars.view(np.uint8).reshape(-1, WORD_WIDTH).astype(np.int64),
+        }
+
+    def _setting(self, name: str) -> Any:
+        return self.init_kwargs.get(name, {})
+
+    @cached_property
+    def _ids(self) -> dict[str, int]:
+        return self.get_vocab()
+
+    @cached_property
+    def _mask_candidates(self) -> str:
+        return "\n".join(["", *self._setting("maskable"), ""])

@@ -1,0 +1,167 @@
+"""Builds and trains the Hinglish classifier."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+from transformers import EvalPrediction, Trainer, TrainingArguments, set_seed
+
+from ..batching import chunks
+from ..data_builders.files import SourceFiles
+from ..metrics import AbuseClassification
+from ..modeling.hinglish.modeling_lstm import HinglishLstmForSequenceClassification as Classifier
+from ..modeling.hinglish.tokenization_hinglish import HinglishTokenizer
+from ..modeling.tokenization import UNKNOWN_ID
+from .augmentation import Row
+from .classifier_recipe import ClassifierRecipe
+from .examples import Example, collate
+from .glove import WINDOW, train_glove
+from .hinglish_tokenizers import build_tokenizer
+from .word2vec import gensim_word2vec
+from .word_vectors import reduce_input_embeddings, standardise
+
+Corpora = Mapping[str, Mapping[str, Sequence[Row]]]
+CLASSIFIER_DEFAULTS = {
+    "train_sampling_strategy": "group_by_length",
+    "load_best_model_at_end": True,
+    "metric_for_best_model": "macro_f1",
+}
+
+
+@dataclass
+class Vocabulary:
+    """A tokenizer, and the vectors that its words start from. Runs of a grid share it."""
+
+    tokenizer: HinglishTokenizer
+    vectors: Tensor | None
+
+    @classmethod
+    def build(
+        cls, recipe: ClassifierRecipe, corpora: Corpora, files: SourceFiles, like: TrainingArguments
+    ) -> "Vocabulary":
+        set_seed(like.seed)
+        config = recipe.model_config()
+        rows = [row for name in recipe.embedding_corpora or [recipe.corpus] for row in corpora[name]["train"]]
+        tokenizer = build_tokenizer(recipe.preprocessing, rows, files, config.vocab_size)
+        words, size = tokenizer.convert_ids_to_tokens(list(range(len(tokenizer)))), config.embedding_size
+        if recipe.embeddings == "random":
+            return cls(tokenizer, None)
+        if recipe.embeddings == "pretrained":
+            return cls(tokenizer, reduce_input_embeddings(recipe.pretrained_model, words, size))
+
+        sentences = [example["input_ids"][1:-1].tolist() for example in encode_posts(rows, tokenizer)]
+        if recipe.embeddings == "glove":
+            vectors = train_glove(sentences, len(words), size, epochs=recipe.embedding_epochs, like=like)
+        else:
+            # One worker, so that every process of a distributed run gets the same vectors.
+            trained = gensim_word2vec(
+                sentences=sentences,
+                vector_size=size,
+                window=WINDOW,
+                sg=1,
+                min_count=1,
+                epochs=recipe.embedding_epochs,
+                workers=1,
+                seed=like.seed,
+            ).wv
+            vectors = torch.zeros(len(words), size)
+            vectors[trained.index_to_key] = torch.from_numpy(trained.vectors)
+        return cls(tokenizer, standardise(vectors))
+
+    def new_model(self, recipe: ClassifierRecipe, seed: int) -> Classifier:
+        set_seed(seed)
+        config = recipe.model_config()
+        config.vocab_size = len(self.tokenizer)
+        model = Classifier(config)
+        if self.vectors is not None:
+            if self.vectors.shape != model.words.weight.shape:
+                raise ValueError("A grid can't vary embedding_size, since its runs share their vectors.")
+            model.words.weight.data[UNKNOWN_ID + 2 :] = self.vectors[UNKNOWN_ID + 2 :]
+        return model
+
+
+def encode_posts(rows: Sequence[Row], tokenizer: HinglishTokenizer) -> list[Example]:
+    examples = []
+    for some in chunks(rows):
+        encoded = tokenizer.encode_texts([row["text"] for row in some])
+        examples += [
+            {name: torch.from_numpy(values) for name, values in encoded.row(index).items()}
+            | {"labels": torch.tensor([row["label"]])}
+            for index, row in enumerate(some)
+        ]
+    return examples
+
+
+def _collate(examples: Sequence[Example]) -> Example:
+    batch = collate(examples)
+    return batch | {"labels": batch["labels"][:, 0]}
+
+
+def _score(output: EvalPrediction) -> dict[str, float]:
+    return AbuseClassification(keep_in_memory=True).compute(
+        predictions=output.predictions.argmax(-1), references=output.label_ids
+    )
+
+
+def train_stage(
+    model: Classifier,
+    tokenizer: HinglishTokenizer,
+    corpus: Mapping[str, Sequence[Row]],
+    arguments: TrainingArguments,
+    repeats: Mapping[str, int],
+) -> Trainer:
+    rows = [row for row in corpus["train"] for _ in range(repeats.get(row["source"], 1))]
+    trainer = Trainer(
+        model,
+        arguments,
+        data_collator=_collate,
+        train_dataset=encode_posts(rows, tokenizer),
+        eval_dataset=encode_posts(corpus["validation"], tokenizer),
+        processing_class=tokenizer,
+        compute_metrics=_score,
+        # Adam's weight decay is the paper's L2 penalty, which AdamW's is not.
+        optimizer_cls_and_kwargs=(torch.optim.Adam, {"lr": arguments.learning_rate, "fused": True}),
+    )
+    trainer.train(resume_from_checkpoint=arguments.resume_from_checkpoint)
+    return trainer
+
+
+def fit_classifier(
+    recipe: ClassifierRecipe, vocabulary: Vocabulary, corpora: Corpora, arguments: TrainingArguments
+) -> Trainer:
+    """Train a new model: on the corpus to transfer from, if there is one, and then on the recipe's own."""
+    model = vocabulary.new_model(recipe, arguments.seed)
+    if first := recipe.first_stage():
+        settings = {"output_dir": str(Path(arguments.output_dir, first.corpus)), "resume_from_checkpoint": None}
+        train_stage(
+            model,
+            vocabulary.tokenizer,
+            corpora[first.corpus],
+            with_settings(arguments, settings | first.training),
+            recipe.repeats,
+        )
+        model.replace_last_layers(first.dense_size, freeze=first.freeze)
+    return train_stage(model, vocabulary.tokenizer, corpora[recipe.corpus], arguments, recipe.repeats)
+
+
+def with_settings(arguments: TrainingArguments, settings: Mapping[str, Any]) -> TrainingArguments:
+    try:
+        return replace(arguments, **settings)
+    except TypeError as error:
+        raise ValueError(f"The recipe has a wrong training setting: {error}") from error
+
+
+def calibrate(trainer: Trainer, label_weights: Sequence[float]) -> None:
+    """Scale the logits by the temperature that gives the lowest validation loss, then weigh the labels."""
+    output = trainer.predict(trainer.eval_dataset)
+    logits, labels = torch.from_numpy(output.predictions), torch.from_numpy(output.label_ids)
+    temperature = min(np.geomspace(0.5, 4, 43), key=lambda candidate: cross_entropy(logits / candidate, labels).item())
+    for parameter in trainer.model.dense[-1].parameters():
+        parameter.data /= temperature
+    bias = trainer.model.dense[-1].bias.data
+    bias += bias.new_tensor(label_weights).log()
