@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from .builder import Row
 
-_FILLINGS = 3
+# There are fewer hateful frames, so each is filled more often.
+_FILLINGS = {"benign": 3, "hate": 6}
 # Each name, and its plural before a postposition.
 _NAMES = """
 muslim/muslimon musalman/musalmanon muslims/muslims hindu/hinduon hindus/hindus sikh/sikhon isai/isaiyon
@@ -13,6 +14,7 @@ christians/christians yahudi/yahudiyon dalit/daliton brahmin/brahmanon adivasi/a
 ladkiyan/ladkiyon mahilayen/mahilaon women/women kinnar/kinnaron transgender/transgenders gay/gays lesbian/lesbians
 samlaingik/samlaingikon pakistani/pakistaniyon bangladeshi/bangladeshiyon nepali/nepaliyon chinese/chinese
 bihari/bihariyon kashmiri/kashmiriyon refugees/sharanarthiyon
+hijra/hijron hijde/hijdon hijda/hijdon angrez/angrezon jain/jainiyon homosexual/homosexuals
 """
 _GROUPS = [pair.split("/") for pair in _NAMES.split()]
 
@@ -24,5 +26,5 @@ def fill_frames(rows: Iterable[Row]) -> Iterator[Row]:
         if "{group" not in row["text"]:
             yield row
             continue
-        for name, plural in generator.sample(_GROUPS, _FILLINGS):
+        for name, plural in generator.sample(_GROUPS, _FILLINGS[row["label"]]):
             yield {**row, "text": row["text"].replace("{group}", name).replace("{groupon}", plural)}

@@ -1,4 +1,4 @@
-"""Small, fast models that find slang in text. Importing the package registers them with the Auto classes."""
+"""Small, fast models that find slang and abuse in text. Importing the package registers them with the Auto classes."""
 
 from pathlib import Path
 

@@ -6,13 +6,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
 from .training.augmentation import Row
-from .training.hinglish_tokenizers import count_words
+from .training.hinglish_tokenizers import INSULT_RATE, count_words
 
 _WORD = re.compile("[a-z]+|[\u0900-\u0963]+")
 _INNER_VOWEL = re.compile(r"(?<=.)[aeiou](?=.)")
 _LOOKALIKES = {"a": "@", "e": "3", "i": "1", "o": "0", "u": "*"}
 _LONG_VOWELS = {"a": "aa", "i": "ee", "u": "oo", "o": "au", "e": "ai"}
-_INSULT_RATE = 0.8
 
 
 def respell(
@@ -33,7 +32,7 @@ def respell(
     def at_a_vowel(change: Callable[[str], str]) -> Callable[[str], str]:
         def respell_word(word: str) -> str:
             vowels = list(_INNER_VOWEL.finditer(word))
-            if not vowels or flagged[word] / (uses[word] + 1) < _INSULT_RATE:
+            if not vowels or flagged[word] / (uses[word] + 1) < INSULT_RATE:
                 return word
             vowel = generator.choice(vowels)
             return word[: vowel.start()] + change(vowel[0]) + word[vowel.end() :]

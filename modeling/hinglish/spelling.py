@@ -60,13 +60,13 @@ def join_spelled_out(text: str) -> str:
     return _SPELLED_OUT.sub(lambda match: match[0].replace(" ", "").replace(".", ""), text)
 
 
-def clean(chunks: Sequence[str]) -> list[list[str]]:
-    """The lower-case words and emoji of each piece of text between spaces. A `*` in a word is a masked letter."""
+def clean(chunks: Sequence[str]) -> list[str]:
+    """The lower-case words and emoji of each piece of text, between spaces. A `*` in a word is a masked letter."""
     text = "\n".join(html.unescape(chunk).replace("\n", " ") if "&" in chunk else chunk for chunk in chunks)
     text = _INVISIBLE.sub("", _ADDRESS.sub("", unicodedata.normalize("NFKD", text).lower()))
     text = _SEPARATOR.sub(" ", _LOOKALIKE.sub(lambda match: match[0].translate(_LOOKALIKE_LETTERS), text))
     text = _EMOJI_RUN.sub(r" \1 ", _EMPHASIS.sub(r" \1 ", text))
-    return [line.split() for line in text.split("\n")] if chunks else []
+    return text.split("\n") if chunks else []
 
 
 def phonetic_keys(words: Sequence[str]) -> list[str]:

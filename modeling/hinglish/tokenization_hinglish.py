@@ -36,11 +36,11 @@ class HinglishTokenizer(FeatureTokenizer):
 
     def forms(self, texts: Sequence[str]) -> list[list[str]]:
         """The forms of each text."""
-        chunked, forms_of = self._read(texts)
-        return [[form for chunk in chunks for form in forms_of[chunk]] for chunks in chunked]
+        return [text.split() for text in self.prepare(texts)]
 
     def prepare(self, texts: Sequence[str]) -> list[str]:
-        return [" ".join(forms) for forms in self.forms(texts)]
+        chunked, forms_of = self._read(texts)
+        return [" ".join(filter(None, map(forms_of.__getitem__, chunks))) for chunks in chunked]
 
     def describe_tokens(self, texts: Sequence[str], offsets: Sequence[Offsets]) -> dict[str, Integers]:
         spans = zip(texts, offsets, strict=True)
@@ -49,29 +49,31 @@ class HinglishTokenizer(FeatureTokenizer):
     def encode_texts(self, texts: Sequence[str]) -> EncodedTexts:
         """Works on each distinct piece of text once, and finds no offsets."""
         chunked, forms_of = self._read(texts)
-        forms_of[""] = [BOUNDARY_TOKEN]
+        forms_of[""] = BOUNDARY_TOKEN
         number_of = dict(zip(forms_of, range(len(forms_of)), strict=True))
         stream = chain.from_iterable(["", *chunks, ""] for chunks in chunked)
         numbers = np.fromiter(map(number_of.__getitem__, stream), np.int64)
-        sizes = np.fromiter(map(len, forms_of.values()), np.int64)
+        sizes = np.fromiter(map(len, map(str.split, forms_of.values())), np.int64)
         ends = sizes[numbers].cumsum()
         # Each chunk of the stream stands for the run of its forms among all the distinct chunks' forms.
         tokens = np.arange(ends[-1]) + np.repeat(sizes.cumsum()[numbers] - ends, sizes[numbers])
         lengths = np.diff(ends[np.cumsum([len(chunks) + 2 for chunks in chunked]) - 1], prepend=0)
-        inputs = self._describe(list(chain.from_iterable(forms_of.values())))
+        inputs = self._describe(" ".join(forms_of.values()).split())
         return EncodedTexts({name: values.take(tokens, axis=0) for name, values in inputs.items()}, lengths)
 
-    def _read(self, texts: Sequence[str]) -> tuple[list[list[str]], dict[str, list[str]]]:
-        """Each text's pieces between spaces, and the forms of each distinct piece."""
+    def _read(self, texts: Sequence[str]) -> tuple[list[list[str]], dict[str, str]]:
+        """Each text's pieces between spaces, and the forms of each distinct piece.
+
+        Forms are joined by spaces, since a list for each piece would keep the garbage collector busy.
+        """
         chunked = [spelling.join_spelled_out(text).split() for text in super().prepare(texts)]
         distinct = list(dict.fromkeys(chain.from_iterable(chunked)))
         cleaned = spelling.clean(distinct)
-        words = list(chain.from_iterable(cleaned))
+        words = " ".join(cleaned).split()
         forms = iter(self._translate(words) if self._setting("preprocessing") == "paper" else self._phonetic(words))
-        return chunked, {
-            chunk: (next(forms) if len(own) == 1 else " ".join(islice(forms, len(own)))).split()
-            for chunk, own in zip(distinct, cleaned, strict=True)
-        }
+        counts = map(len, map(str.split, cleaned))
+        joined = [next(forms) if count == 1 else " ".join(filter(None, islice(forms, count))) for count in counts]
+        return chunked, dict(zip(distinct, joined, strict=True))
 
     def _phonetic(self, words: list[str]) -> list[str]:
         candidates, own_forms = self._mask_candidates, self._setting("own_forms")

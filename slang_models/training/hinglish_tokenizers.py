@@ -13,7 +13,7 @@ from ..modeling.tokenization import SPECIAL_TOKENS
 from .augmentation import Row
 
 _FEWEST_USES = 3
-_INSULT_RATE, _INNOCENT_GAP = 0.8, 0.35
+INSULT_RATE, _INNOCENT_RATE = 0.8, 0.4
 _SHORTEST_VARIANT_KEY = 5
 
 
@@ -31,7 +31,7 @@ def count_words(rows: Sequence[Row]) -> tuple[Counter[str], Counter[str]]:
     uses: Counter[str] = Counter()
     flagged: Counter[str] = Counter()
     for row, words in zip(rows, clean([" ".join(row["text"].split()) for row in rows]), strict=True):
-        distinct = [word for word in dict.fromkeys(words) if "*" not in word]
+        distinct = [word for word in dict.fromkeys(words.split()) if "*" not in word]
         uses.update(distinct)
         flagged.update(distinct if row["label"] else ())
     return uses, flagged
@@ -49,7 +49,8 @@ def _paper_tables(files: SourceFiles) -> dict[str, Any]:
 
 
 def _phonetic_tables(rows: Sequence[Row], files: SourceFiles) -> dict[str, Any]:
-    uses, flagged = count_words(rows)
+    # The written rows use insults innocently on purpose, far more often than people do.
+    uses, flagged = count_words([row for row in rows if row.get("source") != "written"])
     words = [word for word, count in uses.most_common() if count >= _FEWEST_USES]
     key_of = dict(zip(words, phonetic_keys(words), strict=True))
 
@@ -67,8 +68,8 @@ def _phonetic_tables(rows: Sequence[Row], files: SourceFiles) -> dict[str, Any]:
     rate = {word: flagged[word] / uses[word] for word in words}
     for key, group in spellings.items():
         worst = max(flagged[word] / (uses[word] + _FEWEST_USES) for word in group)
-        if worst >= _INSULT_RATE:
-            own_forms |= {word: f"{key}'" for word in group if rate[word] < worst - _INNOCENT_GAP}
+        if worst >= INSULT_RATE:
+            own_forms |= {word: f"{key}'" for word in group if rate[word] < _INNOCENT_RATE}
 
-    maskable = [word for word in words if word.isascii() and flagged[word] / (uses[word] + 1) >= _INSULT_RATE]
+    maskable = [word for word in words if word.isascii() and flagged[word] / (uses[word] + 1) >= INSULT_RATE]
     return {"own_forms": own_forms, "maskable": maskable}
