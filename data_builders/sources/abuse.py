@@ -15,9 +15,10 @@ _ESCAPED_BYTES = re.compile(r"(?:\\x[0-9a-f]{2})+")
 
 
 def read_table(path: Path, delimiter: str = ",") -> Iterator[dict[str, str]]:
-    quoting = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
     with path.open(encoding="utf-8-sig", newline="") as lines:
-        yield from csv.DictReader(lines, delimiter=delimiter, quoting=quoting)
+        yield from csv.DictReader(
+            lines, delimiter=delimiter, quoting=csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
+        )
 
 
 def _rows(files: SourceFiles, source: str, pattern: str = "*") -> Iterator[dict[str, str]]:

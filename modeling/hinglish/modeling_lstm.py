@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import cast
 
 import torch
 from torch import Tensor, nn
@@ -46,7 +47,7 @@ class HinglishLstmForSequenceClassification(TabledPreTrainedModel):
         if freeze:
             self.requires_grad_(False)
         self.config.dense_sizes = [*self.config.dense_sizes[:-1], size]
-        self.dense[-2] = nn.Linear(self.dense[-2].weight.shape[1], size, device=self.device)
+        self.dense[-2] = nn.Linear(cast(nn.Linear, self.dense[-2]).in_features, size, device=self.device)
         self.dense[-1] = nn.Linear(size, self.config.num_labels, device=self.device)
 
     @can_return_tuple

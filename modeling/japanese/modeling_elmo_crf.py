@@ -99,6 +99,7 @@ class SlangElmoCrfForTokenClassification(TaggerPreTrainedModel):
     """Labels and logits are for characters at both levels, so every pipeline and metric reads both alike."""
 
     config: SlangElmoCrfConfig
+    encoder: SlangElmoEncoder
 
     def __init__(self, config: SlangElmoCrfConfig) -> None:
         super().__init__(config)

@@ -44,4 +44,6 @@ card:
     - Its sources drew the lines between the labels differently, and some don't tell hate from abuse at all.
     - Its English data is known to flag African-American English too often.
     - It reads one post, with no thread, picture or link. It doesn't read Urdu script or other Indian languages.
+    - Its HateCheck results are optimistic: it never saw those cases, but its templates were written to mend kinds of
+      error that they showed.
     - Harm is far commoner in its test rows than in most feeds, so expect a lower precision than the one below.
