@@ -110,7 +110,9 @@ class TaggerPreTrainedModel(TabledPreTrainedModel):
             self.encoder(**{name: values[start : start + step] for name, values in inputs.items()})
             for start in range(0, count, step)
         ]
-        return windows.join(states[0] if len(states) == 1 else torch.cat(states))
+        if len(states) > 1:
+            states = [torch.cat(states)]
+        return windows.join(states[0])
 
 
 def _make_argmax(logits: Tensor, tags: Tensor, words: Tensor) -> Tensor:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-TEXTS_PER_CHUNK = 4096
+TEXTS_PER_CHUNK = 8192
 CHARACTERS_PER_CHUNK = 1_000_000
 TOKENS_PER_BATCH = 8192
 

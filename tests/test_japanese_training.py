@@ -132,3 +132,9 @@ def test_shipped_pretraining_recipes_are_valid(name):
     recipe = read_recipe(PretrainingRecipe, Path(__file__).parent.parent / f"examples/recipes/pretraining/{name}.yaml")
     assert build_config(SlangElmoConfig, recipe.model).elmo_size == recipe.model["elmo_size"]
     assert (recipe.characters["window"], recipe.words["window"]) == (10, 5)
+
+
+def test_pretraining_text_can_be_a_dataset(data_dir, tmp_path):
+    (tmp_path / "dataset").mkdir()
+    (tmp_path / "dataset/train.jsonl").write_text(json.dumps({"text": "一行目\n二行目"}) + "\n")
+    assert set(read_sources([TextSource(f"hub:{tmp_path / 'dataset'}")], None)[0]) == {"一行目", "二行目"}

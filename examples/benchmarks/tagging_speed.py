@@ -26,14 +26,14 @@ def load_ours(model: str) -> Tagger:
     return slang_models.pipeline(model, device="cpu")
 
 
-def load_flair(texts: list[str], batch_size: int) -> Tagger:
+def load_flair(texts: list[str], batch_size: int, by_character: bool) -> Tagger:
     """A BiLSTM-CRF of 128 units over 100-d word vectors. Its weights are random, as only its speed is measured."""
     from flair.data import Dictionary, Sentence
     from flair.embeddings import OneHotEmbeddings
     from flair.models import SequenceTagger
 
     words, tags = Dictionary(), Dictionary(add_unk=False)
-    for word in {word for text in texts for word in text.split()}:
+    for word in {word for text in texts for word in (text if by_character else text.split())}:
         words.add_item(word)
     for label in ("O", "B-NEW_WORD", "I-NEW_WORD", "B-NEW_SENSE", "I-NEW_SENSE"):
         tags.add_item(label)
@@ -42,7 +42,7 @@ def load_flair(texts: list[str], batch_size: int) -> Tagger:
     tagger.linear.bias.data[tags.get_idx_for_item("O")] = 100
 
     def tag(batch: list[str]) -> object:
-        sentences = [Sentence(text) for text in batch]
+        sentences = [Sentence(list("".join(text.split())) if by_character else text) for text in batch]
         tagger.predict(sentences, mini_batch_size=batch_size)
         return [sentence.get_spans("slang") for sentence in sentences]
 
@@ -67,6 +67,7 @@ def main() -> None:
     parser.add_argument("file", type=Path, help="one text a line")
     parser.add_argument("--flair-python", default=sys.executable)
     parser.add_argument("--flair-batch-size", type=int, default=128)
+    parser.add_argument("--by-character", action="store_true", help="flair tags characters, as our Japanese model does")
     parser.add_argument("--model", default="slang-bilstm-crf")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--only", choices=["ours", "flair"], help="time one tagger once, and print JSON")
@@ -75,7 +76,11 @@ def main() -> None:
     if len(texts) < 2 * (WARM_UP + SINGLE_CALLS):
         parser.error(f"give at least {2 * (WARM_UP + SINGLE_CALLS)} texts")
     if options.only:
-        tag = load_ours(options.model) if options.only == "ours" else load_flair(texts, options.flair_batch_size)
+        tag = (
+            load_ours(options.model)
+            if options.only == "ours"
+            else load_flair(texts, options.flair_batch_size, options.by_character)
+        )
         print(json.dumps(measure(tag, texts)))
         return
 

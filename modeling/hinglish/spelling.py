@@ -20,7 +20,7 @@ _SEPARATOR = re.compile(f"[^{_LETTER}{_EMOJI}*\n]+")
 _EMOJI_RUN = re.compile(f"([{_EMOJI}])\\1*")
 # Asterisks around a word are emphasis. Those inside it, or after its first letters, mask it.
 _EMPHASIS = re.compile(r"\*(?<![a-z*]\*)\**(?:([a-z]+)\*+(?![a-z*]))?|\*(?<=[a-z]\*)(?![a-z*])")
-_SPELLED_OUT = re.compile(r"[ .](?<=[A-Za-z][ .])(?<!\w..)(?:[A-Za-z][ .]){2,40}[A-Za-z]\b")
+_SPELLED_OUT = re.compile(r"[ .][A-Za-z][ .](?<=[A-Za-z]...)(?<!\w....)(?:[A-Za-z][ .]){1,40}[A-Za-z]\b")
 
 _SOUNDS = {
     "कखगघङचछजझञटठडढण": "k kh g gh n ch ch j jh n t th d dh n",

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import Any, ClassVar
 
 import numpy as np
@@ -90,10 +90,9 @@ class HinglishTokenizer(FeatureTokenizer):
         ]
 
     def _describe(self, forms: list[str]) -> dict[str, Integers]:
-        ids = self._ids
-        chars = np.array([form.encode() for form in forms], dtype=f"S{WORD_WIDTH}")
+        chars = np.array(list(map(str.encode, forms)), dtype=f"S{WORD_WIDTH}")
         return {
-            "input_ids": np.array([ids.get(form, UNKNOWN_ID) for form in forms], np.int64),
+            "input_ids": np.fromiter(map(self._ids.get, forms, repeat(UNKNOWN_ID)), np.int64),
             "char_ids": chars.view(np.uint8).reshape(-1, WORD_WIDTH).astype(np.int64),
         }
 

@@ -54,6 +54,8 @@ class JapaneseResources:
             raise ValueError("The dictionary feature needs a file: name it in the recipe's resources.")
         with gzip.open(self.dictionary, "rt", encoding="utf-8", newline="") as lines:
             entries = list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+        if not entries or not entries[0].keys() >= {"word", "reading", "std_sense_any_entry"}:
+            raise ValueError(f"{self.dictionary} needs rows with the columns word, reading and std_sense_any_entry.")
         standard: dict[str, int] = {}
         for entry in entries:
             has_standard = int(entry["std_sense_any_entry"])

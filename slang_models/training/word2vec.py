@@ -23,7 +23,10 @@ def gensim_word2vec(**settings: Any) -> Any:
         from gensim.models import Word2Vec
     except ImportError as error:
         raise ValueError("word2vec needs gensim: pip install gensim, or the project's research extra.") from error
-    return Word2Vec(**settings)
+    try:
+        return Word2Vec(**settings)
+    except (TypeError, RuntimeError) as error:
+        raise ValueError(f"word2vec has wrong settings, or too little text for its min_count: {error}") from error
 
 
 def train_word2vec(texts: Iterable[str], settings: Mapping[str, Mapping[str, Any]], folder: Path) -> None:
