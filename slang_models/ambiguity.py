@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from .metrics import Rows, slang_forms, span_form
 from .modeling.tokenization import Offsets
-from .training.augmentation import Row
+from .spans import Row, overlaps
 
 FindWords = Callable[[Sequence[str]], Iterable[Offsets]]
 
@@ -20,7 +20,7 @@ def sense_scores(
     forms = slang_forms(train_rows)
     ambiguous = {form for _, form, _, is_slang in _uses(train_rows, forms, find_words) if not is_slang}
     outcomes = Counter(
-        (is_slang, _overlaps(offsets, predictions[row]))
+        (is_slang, overlaps(offsets, predictions[row]))
         for row, _, offsets, is_slang in _uses(rows, ambiguous, find_words)
     )
     slang, literal = (
@@ -44,9 +44,5 @@ def _uses(
                 yield number, form, (span["start"], span["end"]), True
         for first, (start, _) in enumerate(words[1:-1], start=1):
             for _, end in words[first : min(first + longest, len(words) - 1)]:
-                if (form := row["text"][start:end].lower()) in forms and not _overlaps((start, end), row["spans"]):
+                if (form := row["text"][start:end].lower()) in forms and not overlaps((start, end), row["spans"]):
                     yield number, form, (start, end), False
-
-
-def _overlaps(offsets: tuple[int, int], spans: Iterable[Row]) -> bool:
-    return any(span["start"] < offsets[1] and offsets[0] < span["end"] for span in spans)

@@ -8,7 +8,7 @@ from .modeling.configuration import SPAN_TYPES
 from .modeling.japanese.configuration_elmo import LEVELS
 from .modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
 from .modeling.layers.bio import bio_labels
-from .spans import spans_to_tags
+from .spans import Corpus, spans_to_tags
 
 if TYPE_CHECKING:
     from datasets import DatasetDict
@@ -49,6 +49,10 @@ def load_corpus(
     if level is None:
         return corpus
     return corpus.map(_japanese_tags, batched=True, fn_kwargs={"level": level}, load_from_cache_file=False)
+
+
+def load_rows(language: str, config: str, data_dir: str | None) -> Corpus:
+    return {split: rows.to_list() for split, rows in load_corpus(language, config, data_dir=data_dir).items()}
 
 
 def _japanese_tags(rows: dict[str, list[Any]], level: str) -> dict[str, list[list[str]]]:

@@ -10,7 +10,7 @@ from datasets import Features, Value
 
 from .data_builders.builder import SPANS
 from .modeling.hinglish.configuration_lstm import LABELS
-from .spans import Span
+from .spans import Span, overlaps
 
 Rows = Sequence[Sequence[Span]]
 
@@ -70,9 +70,7 @@ class SlangIdentification(evaluate.Metric):
                         names.append("seen" if span_form(text, span) in seen_forms else "unseen")
                     for name in names:
                         found.setdefault(name, set()).add((row, span["start"], span["end"]))
-                    found["token"] |= {
-                        (row, start) for start, end in words if start < span["end"] and span["start"] < end
-                    }
+                found["token"] |= {(row, word[0]) for word in words if overlaps(word, spans)}
             return found
 
         predicted, gold = groups(predictions), groups(references)

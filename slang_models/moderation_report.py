@@ -15,11 +15,10 @@ from .data_builders.sources.hinglish_lexicons import read_dakshina
 from .metrics import AbuseClassification
 from .modeling.hinglish.configuration_lstm import LABELS
 from .respelling import respell
-from .training.augmentation import Row
+from .spans import Corpus, Row
 
 # From texts to the probability of each label, (texts, labels).
 Predict = Callable[[list[str]], NDArray[np.float32]]
-Corpus = Mapping[str, Sequence[Row]]
 THRESHOLDS = (0.3, 0.5, 0.7, 0.9)
 _CALIBRATION_BINS = 10
 _HATE = LABELS.index("hate")

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 
-from .training.augmentation import Row
+from .spans import Row
 from .training.hinglish_tokenizers import INSULT_RATE, count_words
 
 _WORD = re.compile("[a-z]+|[\u0900-\u0963]+")

@@ -1,7 +1,7 @@
 """Between spans, which count code points of the text, and tags, which count tokens."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from torch import Tensor
@@ -10,6 +10,12 @@ from .modeling.layers.bio import IGNORED_LABEL, BioScheme
 from .modeling.tokenization import Offsets
 
 Span = Mapping[str, Any]
+Row = Mapping[str, Any]
+Corpus = Mapping[str, Sequence[Row]]
+
+
+def overlaps(offsets: tuple[int, int], spans: Iterable[Span]) -> bool:
+    return any(span["start"] < offsets[1] and offsets[0] < span["end"] for span in spans)
 
 
 def spans_to_tags(spans: Iterable[Span], offsets: Offsets, label2id: Mapping[str, int]) -> list[int]:
@@ -25,15 +31,13 @@ def spans_to_tags(spans: Iterable[Span], offsets: Offsets, label2id: Mapping[str
     return [IGNORED_LABEL, *tags, IGNORED_LABEL]
 
 
-def logits_to_spans(
-    logits: Tensor, offsets: Sequence[Offsets], scheme: BioScheme
-) -> Iterator[tuple[int, dict[str, Any]]]:
-    """The row and the span, with `start`, `end`, `type` and `score`, of each span in a tagger's logits."""
+def logits_to_spans(logits: Tensor, offsets: Sequence[Offsets], scheme: BioScheme) -> list[list[dict[str, Any]]]:
+    """The spans of each row of a tagger's logits, with `start`, `end`, `type` and `score`."""
     token_scores, tags = logits.softmax(-1).max(-1)
     found = scheme.find_spans(tags)
     columns = (*found, tags[found.row, found.first], scheme.score_spans(tags, token_scores, found))
+    spans: list[list[dict[str, Any]]] = [[] for _ in offsets]
     for row, first, last, tag, score in zip(*(column.tolist() for column in columns), strict=True):
-        yield (
-            row,
-            {"start": offsets[row][first][0], "end": offsets[row][last][1], "type": scheme.types[tag], "score": score},
-        )
+        start, end = offsets[row][first][0], offsets[row][last][1]
+        spans[row].append({"start": start, "end": end, "type": scheme.types[tag], "score": score})
+    return spans

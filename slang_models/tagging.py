@@ -74,7 +74,5 @@ class SlangTaggingPipeline(BatchedPipeline, TokenClassificationPipeline):
         return {}, for_model, {name: value for name, value in options.items() if value is not None}
 
     def _spans(self, texts: list[str], offsets: list[Offsets], output: TaggerOutput) -> list[list[Result]]:
-        spans: list[list[Result]] = [[] for _ in texts]
-        for row, span in logits_to_spans(output["logits"], offsets, self.model.scheme):
-            spans[row].append({"word": texts[row][span["start"] : span["end"]], **span})
-        return spans
+        rows = zip(texts, logits_to_spans(output["logits"], offsets, self.model.scheme), strict=True)
+        return [[{"word": text[span["start"] : span["end"]], **span} for span in spans] for text, spans in rows]

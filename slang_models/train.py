@@ -4,19 +4,19 @@ Any field of `TrainingArguments` can be given as a flag, which overrides the rec
 """
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
 from transformers import TrainingArguments, set_seed
 
 from .ambiguity import sense_scores
-from .corpora import load_corpus
+from .corpora import load_rows
 from .data_builders.files import SourceFiles
+from .spans import Corpus
 from .tagging import SlangTaggingPipeline
 from .training.command_line import parse_training_arguments, recipe_parser, reporting, write_scores
 from .training.english import EnglishResources
-from .training.examples import Row
 from .training.export import export, round_to_half, write_card
 from .training.japanese import JapaneseResources
 from .training.recipe import Recipe, from_settings, read_recipe
@@ -28,12 +28,6 @@ TAGGER_DEFAULTS = {
     "load_best_model_at_end": True,
     "metric_for_best_model": "span_f1",
 }
-Corpus = Mapping[str, Sequence[Row]]
-
-
-def load_rows(recipe: Recipe, data_dir: str | None) -> Corpus:
-    corpus = load_corpus(recipe.language, recipe.corpus, data_dir=data_dir)
-    return {split: rows.to_list() for split, rows in corpus.items()}
 
 
 def check_recipe(recipe: Recipe) -> None:
@@ -70,7 +64,7 @@ def train(recipe: Recipe, arguments: TrainingArguments, data_dir: str | None = N
     """Train, write the checkpoint to `arguments.output_dir`, and return the validation and test scores."""
     check_recipe(recipe)
     with arguments.main_process_first():
-        corpus = load_rows(recipe, data_dir)
+        corpus = load_rows(recipe.language, recipe.corpus, data_dir)
     trainer, scores = fit(recipe, corpus, arguments, data_dir)
     tokenizer = trainer.processing_class
     tagger = SlangTaggingPipeline(model=trainer.model.eval(), tokenizer=tokenizer, device=trainer.model.device)

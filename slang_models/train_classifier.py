@@ -10,7 +10,7 @@ from typing import Any
 
 from transformers import TrainingArguments
 
-from .corpora import load_corpus
+from .corpora import load_rows
 from .data_builders.files import SourceFiles
 from .moderation import AbuseClassificationPipeline
 from .moderation_report import describe_moderation, measure_moderation
@@ -24,10 +24,7 @@ logger = logging.getLogger(__name__)
 
 
 def load_corpora(names: Sequence[str], data_dir: str | None) -> Corpora:
-    return {
-        name: {split: rows.to_list() for split, rows in load_corpus("hinglish", name, data_dir=data_dir).items()}
-        for name in names
-    }
+    return {name: load_rows("hinglish", name, data_dir) for name in names}
 
 
 def train(recipe: ClassifierRecipe, arguments: TrainingArguments, data_dir: str | None = None) -> dict[str, Any]:
@@ -47,9 +44,9 @@ def train(recipe: ClassifierRecipe, arguments: TrainingArguments, data_dir: str 
             settings["output_dir"] = str(folder / f"trial-{number}")
         trainer = fit_classifier(candidate, vocabulary, corpora, with_settings(arguments, settings))
         calibrate(trainer, recipe.weights())
-        trials.append((trainer.evaluate()["eval_macro_f1"], point, trainer.model, trainer.is_world_process_zero()))
+        trials.append((trainer.evaluate()["eval_macro_f1"], point, trainer.model))
         logger.info("Validation macro-F1 %.4f %s", trials[-1][0], point or "")
-    _, _, model, is_main_process = max(trials, key=lambda trial: trial[0])
+    _, _, model = max(trials, key=lambda trial: trial[0])
 
     round_to_half(model)
     classifier = AbuseClassificationPipeline(model=model.eval(), tokenizer=vocabulary.tokenizer, device=model.device)
@@ -57,8 +54,8 @@ def train(recipe: ClassifierRecipe, arguments: TrainingArguments, data_dir: str 
         classifier.probabilities, corpora[recipe.corpus], files if recipe.corpus == "pooled" else None
     )
     if recipe.grid:
-        scores["grid"] = [{**point, "validation_macro_f1": macro_f1} for macro_f1, point, _, _ in trials]
-    if is_main_process:
+        scores["grid"] = [{**point, "validation_macro_f1": macro_f1} for macro_f1, point, _ in trials]
+    if trainer.is_world_process_zero():
         export(model, vocabulary.tokenizer, folder)
         results = f"On the test split of the `{recipe.corpus}` corpus.\n\n{describe_moderation(scores)}"
         save_card(model, recipe.card, "text-classification", results, folder)

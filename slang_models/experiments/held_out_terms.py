@@ -7,10 +7,9 @@ from collections.abc import Sequence
 
 from ..metrics import span_form
 from ..modeling.japanese.characters import fold_kana
-from ..spans import Span
+from ..spans import Corpus, Row, Span
 from ..tagging import SlangTaggingPipeline
-from ..train import Corpus, tagger_parser
-from ..training.augmentation import Row
+from ..train import tagger_parser
 from .running import experiment, fit_quietly, read_tagger_recipe
 
 FOLDS = 5

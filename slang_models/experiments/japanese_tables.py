@@ -11,9 +11,8 @@ from scipy.stats import ttest_rel
 
 from ..modeling.japanese.configuration_elmo import LEVELS
 from ..modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
-from ..spans import Span
-from ..train import Corpus, tagger_parser
-from ..training.augmentation import Row
+from ..spans import Corpus, Row, Span, overlaps
+from ..train import tagger_parser
 from ..training.recipe import Recipe
 from .running import experiment, fit_quietly, read_tagger_recipe
 
@@ -36,14 +35,10 @@ def score_words(rows: Sequence[Row], predictions: Sequence[Sequence[Span]], leve
     counts: defaultdict[str, NDArray[np.float64]] = defaultdict(lambda: np.zeros(3))
     for row, predicted_spans, tokens in zip(rows, predictions, offsets, strict=True):
         if row["term_type"] == span_type:
-            predicted, gold = (
-                {
-                    start
-                    for (start, end), span in product(tokens[1:-1], spans)
-                    if span["type"] == span_type and start < span["end"] and span["start"] < end
-                }
-                for spans in (predicted_spans, row["spans"])
+            of_type = (
+                [span for span in spans if span["type"] == span_type] for spans in (predicted_spans, row["spans"])
             )
+            predicted, gold = ({token for token in tokens[1:-1] if overlaps(token, spans)} for spans in of_type)
             counts[row["term"]] += (len(predicted & gold), len(predicted), len(gold))
     right, num_predicted, num_gold = np.array([counts[term] for term in sorted(counts)]).T
     totals = np.stack([num_predicted, num_gold, (num_predicted + num_gold) / 2], axis=1)

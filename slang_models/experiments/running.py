@@ -11,8 +11,10 @@ from typing import Any
 from transformers import TrainingArguments
 from transformers.utils.logging import disable_progress_bar
 
+from ..corpora import load_rows
+from ..spans import Corpus
 from ..tagging import SlangTaggingPipeline
-from ..train import TAGGER_DEFAULTS, Corpus, check_recipe, fit, load_rows, recipe_from_options
+from ..train import TAGGER_DEFAULTS, check_recipe, fit, recipe_from_options
 from ..training.command_line import default_arguments, reporting
 from ..training.recipe import Recipe
 
@@ -44,7 +46,7 @@ def scratch_arguments(settings: Mapping[str, Any], seed: int) -> Iterator[Traini
 def read_tagger_recipe(options: Namespace) -> tuple[Recipe, Corpus]:
     recipe = recipe_from_options(options)
     check_recipe(recipe)
-    return recipe, load_rows(recipe, options.data_dir)
+    return recipe, load_rows(recipe.language, recipe.corpus, options.data_dir)
 
 
 def fit_quietly(recipe: Recipe, corpus: Corpus, seed: int, data_dir: str | None, name: str) -> SlangTaggingPipeline:

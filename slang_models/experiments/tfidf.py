@@ -1,7 +1,5 @@
 """The baseline of the abuse classifier: TF-IDF of word and character n-grams, with logistic regression."""
 
-from collections.abc import Mapping, Sequence
-
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -9,7 +7,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.pipeline import make_union
 
-from ..training.augmentation import Row
+from ..spans import Corpus
 
 # The default pattern would cut Devanagari words at their vowel signs.
 _WORD = r"[\w\u0900-\u0963]+"
@@ -19,7 +17,7 @@ _STRENGTHS = (1, 4)
 class TfidfBaseline:
     """Its regularisation is chosen on validation macro-F1."""
 
-    def __init__(self, corpus: Mapping[str, Sequence[Row]]) -> None:
+    def __init__(self, corpus: Corpus) -> None:
         shared = {"min_df": 2, "sublinear_tf": True, "dtype": np.float32}
         self.features = make_union(
             TfidfVectorizer(ngram_range=(1, 2), token_pattern=_WORD, **shared),

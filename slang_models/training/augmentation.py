@@ -2,13 +2,13 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 import torch
 from torch import Tensor
 
-Row = Mapping[str, Any]
+from ..spans import Row
+
 _FEWEST_USES_OF_AN_ASIDE = 10
 _LONGEST_RUN = 40
 

@@ -16,16 +16,16 @@ from ..data_builders.files import SourceFiles
 from ..metrics import AbuseClassification
 from ..modeling.hinglish.modeling_lstm import HinglishLstmForSequenceClassification as Classifier
 from ..modeling.hinglish.tokenization_hinglish import HinglishTokenizer
-from ..modeling.tokenization import UNKNOWN_ID
-from .augmentation import Row
+from ..modeling.tokenization import SPECIAL_TOKENS
+from ..spans import Corpus, Row
 from .classifier_recipe import ClassifierRecipe
-from .examples import Example, collate
+from .examples import Example, collate, to_examples
 from .glove import WINDOW, train_glove
 from .hinglish_tokenizers import build_tokenizer
 from .word2vec import gensim_word2vec
 from .word_vectors import reduce_input_embeddings, standardise
 
-Corpora = Mapping[str, Mapping[str, Sequence[Row]]]
+Corpora = Mapping[str, Corpus]
 CLASSIFIER_DEFAULTS = {
     "train_sampling_strategy": "group_by_length",
     "load_best_model_at_end": True,
@@ -81,7 +81,7 @@ class Vocabulary:
         if self.vectors is not None:
             if self.vectors.shape != model.words.weight.shape:
                 raise ValueError("A grid can't vary embedding_size, since its runs share their vectors.")
-            model.words.weight.data[UNKNOWN_ID + 2 :] = self.vectors[UNKNOWN_ID + 2 :]
+            model.words.weight.data[len(SPECIAL_TOKENS) :] = self.vectors[len(SPECIAL_TOKENS) :]
         return model
 
 
@@ -89,11 +89,7 @@ def encode_posts(rows: Sequence[Row], tokenizer: HinglishTokenizer) -> list[Exam
     examples = []
     for some in chunks(rows):
         encoded = tokenizer.encode_texts([row["text"] for row in some])
-        examples += [
-            {name: torch.from_numpy(values) for name, values in encoded.row(index).items()}
-            | {"labels": torch.tensor([row["label"]])}
-            for index, row in enumerate(some)
-        ]
+        examples += to_examples(encoded, ([row["label"]] for row in some))
     return examples
 
 
@@ -111,7 +107,7 @@ def _score(output: EvalPrediction) -> dict[str, float]:
 def train_stage(
     model: Classifier,
     tokenizer: HinglishTokenizer,
-    corpus: Mapping[str, Sequence[Row]],
+    corpus: Corpus,
     arguments: TrainingArguments,
     repeats: Mapping[str, int],
 ) -> Trainer:

@@ -19,7 +19,7 @@ from ..modeling.english.tokenization_english import EnglishSlangTokenizer
 from ..modeling.layers.count_table import hash_text
 from ..modeling.tagger import TaggerPreTrainedModel
 from ..modeling.tokenization import SPECIAL_TOKENS
-from .examples import Row
+from ..spans import Row
 from .pos import pos_accuracy, train_pos_tagger
 from .word_vectors import reduce_input_embeddings
 

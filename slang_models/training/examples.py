@@ -1,7 +1,7 @@
 """Turns labelled rows into a tagger's training examples, and examples into batches."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import torch
@@ -11,9 +11,9 @@ from torch.nn.utils.rnn import pad_sequence
 from ..modeling.layers.bio import IGNORED_LABEL, BioScheme
 from ..modeling.layers.word_list import WordLists
 from ..modeling.tagger import TaggerPreTrainedModel
-from ..modeling.tokenization import FeatureTokenizer
-from ..spans import spans_to_tags
-from .augmentation import Row, add_asides, add_lead_ins, recase
+from ..modeling.tokenization import EncodedTexts, FeatureTokenizer
+from ..spans import Row, spans_to_tags
+from .augmentation import add_asides, add_lead_ins, recase
 
 Example = dict[str, Tensor]
 FOLDS = 10
@@ -58,13 +58,17 @@ class Views:
         return add_lead_ins(examples, self.lead_in_share, model.scheme.outside, generator)
 
 
+def to_examples(encoded: EncodedTexts, labels: Iterable[list[int]]) -> list[Example]:
+    return [
+        {name: torch.from_numpy(values) for name, values in encoded.row(index).items()} | {"labels": torch.tensor(own)}
+        for index, own in enumerate(labels)
+    ]
+
+
 def encode_rows(rows: Sequence[Row], tokenizer: FeatureTokenizer, label2id: Mapping[str, int]) -> list[Example]:
     encoded = tokenizer.encode_texts([row["text"] for row in rows])
-    return [
-        {name: torch.from_numpy(values) for name, values in encoded.row(index).items()}
-        | {"labels": torch.tensor(spans_to_tags(row["spans"], encoded.offsets[index], label2id))}
-        for index, row in enumerate(rows)
-    ]
+    pairs = zip(rows, encoded.offsets, strict=True)
+    return to_examples(encoded, (spans_to_tags(row["spans"], offsets, label2id) for row, offsets in pairs))
 
 
 def collate(examples: Sequence[Example]) -> Example:
@@ -93,8 +97,9 @@ def cross_fit_word_lists(
     """Give each example the features of lists counted on the other folds, as unseen text will get them."""
     shuffled = generator.sample(examples, len(examples))
     forms = [_slang_forms(example, next(iter(word_lists)), scheme) if hidden_share else set() for example in shuffled]
+    distinct_forms = sorted(set().union(*forms))
     for fold in range(min(FOLDS, len(shuffled))):
-        hidden = {form for form in sorted(set().union(*forms)) if generator.random() < hidden_share}
+        hidden = {form for form in distinct_forms if generator.random() < hidden_share}
         counted = [example for at, example in enumerate(shuffled) if at % FOLDS != fold and not forms[at] & hidden]
         fit_word_lists(word_lists, counted, scheme)
         held_out = shuffled[fold::FOLDS]

@@ -10,7 +10,7 @@ from ..data_builders.sources import hinglish_lexicons as lexicons
 from ..modeling.hinglish.spelling import clean, phonetic_keys
 from ..modeling.hinglish.tokenization_hinglish import HinglishTokenizer
 from ..modeling.tokenization import SPECIAL_TOKENS
-from .augmentation import Row
+from ..spans import Row
 
 _FEWEST_USES = 3
 INSULT_RATE, _INNOCENT_RATE = 0.8, 0.4

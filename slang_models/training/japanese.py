@@ -15,7 +15,7 @@ from ..modeling.japanese.modeling_elmo import SlangElmoModel
 from ..modeling.japanese.modeling_elmo_crf import SlangElmoCrfForTokenClassification
 from ..modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
 from ..modeling.layers.count_table import hash_pair
-from .examples import Row
+from ..spans import Row
 
 
 @dataclass

@@ -9,7 +9,8 @@ from transformers import TrainingArguments
 from ..modeling.english.pos_tagger import PosTagger
 from ..modeling.layers.bio import IGNORED_LABEL
 from ..modeling.tokenization import FeatureTokenizer
-from .examples import Example, Row, collate
+from ..spans import Row
+from .examples import Example, collate, to_examples
 from .side_model import train_side_model
 
 _INPUTS = ("word_hashes", "char_ids", "shape_ids")
@@ -68,16 +69,14 @@ def pos_accuracy(
 def _encode(tokenizer: FeatureTokenizer, tags: Sequence[str], sentences: Sequence[Row]) -> list[Example]:
     """Give each token the tag of the treebank word that it starts in."""
     encoded = tokenizer.encode_texts([sentence["text"] for sentence in sentences])
-    examples = []
-    for index, sentence in enumerate(sentences):
+    labels = []
+    for sentence, offsets in zip(sentences, encoded.offsets, strict=True):
         words = sentence["spans"]
         starts = [word["start"] for word in words]
-        labels = [
-            tags.index(words[bisect_right(starts, start) - 1]["type"]) + 1 if end > start else IGNORED_LABEL
-            for start, end in encoded.offsets[index]
-        ]
-        row = encoded.row(index)
-        examples.append(
-            {name: torch.from_numpy(values) for name, values in row.items()} | {"labels": torch.tensor(labels)}
+        labels.append(
+            [
+                tags.index(words[bisect_right(starts, start) - 1]["type"]) + 1 if end > start else IGNORED_LABEL
+                for start, end in offsets
+            ]
         )
-    return examples
+    return to_examples(encoded, labels)

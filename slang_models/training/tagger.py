@@ -11,8 +11,8 @@ from transformers import EvalPrediction, Trainer, TrainingArguments
 from ..metrics import score_tagger, slang_forms
 from ..modeling.tagger import TaggerPreTrainedModel
 from ..modeling.tokenization import FeatureTokenizer
-from ..spans import logits_to_spans
-from .examples import Example, Row, Views, collate, encode_rows
+from ..spans import Row, logits_to_spans
+from .examples import Example, Views, collate, encode_rows
 
 
 class TaggerTrainer(Trainer):
@@ -48,9 +48,7 @@ class TaggerTrainer(Trainer):
             logits = torch.from_numpy(output.predictions)
             # Joining the batches padded them with ties, which must read as `O`.
             logits[..., self.model.scheme.outside] += logits.amax(-1) == logits.amin(-1)
-            predictions: list[list[Row]] = [[] for _ in rows]
-            for row, span in logits_to_spans(logits, offsets, self.model.scheme):
-                predictions[row].append(span)
+            predictions = logits_to_spans(logits, offsets, self.model.scheme)
             return score_tagger(predictions, rows, self.seen_forms, by_character=self.model.config.language == "ja")
 
         self.compute_metrics = compute_metrics
