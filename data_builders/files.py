@@ -19,6 +19,8 @@ ARCHIVE_URL = "https://github.com/{repo}/archive/{commit}.tar.gz"
 WITHOUT_DOWNLOAD = {
     "opensub-slang": "https://github.com/amazon-science/slang-llm-benchmark, whose script rebuilds the data"
 }
+# Only distillation reads it, so the corpus that shares its source does not wait for it.
+_IN_NO_CORPUS = "masc_tagged.zip"
 
 
 class SourceFileError(OSError):
@@ -85,7 +87,8 @@ class SourceFiles:
 
     def check(self, source: str) -> None:
         for pinned in self._pinned(source, "*"):
-            self._locate(pinned)
+            if not pinned.path.endswith(_IN_NO_CORPUS):
+                self._locate(pinned)
 
     def paths(self, source: str, pattern: str = "*") -> list[Path]:
         """The source's plain files whose path matches `pattern`, in the manifest's order."""

@@ -1,5 +1,7 @@
 """What the configs of all the models, and of all the taggers, share."""
 
+import os
+from pathlib import Path
 from typing import Any, ClassVar
 
 from transformers import PreTrainedConfig
@@ -9,6 +11,16 @@ from .tokenization import BOUNDARY_ID, PAD_ID
 
 FORMAT_VERSION = 1
 SPAN_TYPES = ("NEW_WORD", "NEW_SENSE")
+AUTO_MODULE = "slang_models_auto"
+
+
+def labels_of(config: PreTrainedConfig) -> list[str]:
+    return [label for _, label in sorted((config.id2label or {}).items())]
+
+
+def set_labels(config: PreTrainedConfig, labels: list[str]) -> None:
+    config.id2label = dict(enumerate(labels))
+    config.label2id = {label: index for index, label in enumerate(labels)}
 
 
 class VersionedConfig(PreTrainedConfig):
@@ -34,7 +46,19 @@ class VersionedConfig(PreTrainedConfig):
 
     @property
     def labels(self) -> list[str]:
-        return [label for _, label in sorted((self.id2label or {}).items())]
+        return labels_of(self)
+
+    def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:
+        """Also write a module that imports this package, so that `trust_remote_code=True` can stand for the import."""
+        name = type(self).__name__
+        self.auto_map = {"AutoConfig": f"{AUTO_MODULE}.{name}"}
+        Path(save_directory).mkdir(parents=True, exist_ok=True)
+        Path(save_directory, f"{AUTO_MODULE}.py").write_text(f"from {type(self).__module__} import {name}\n")
+        super().save_pretrained(save_directory, *args, **kwargs)
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: str = "AutoConfig") -> None:
+        """Loading remote code calls this, and saving would then copy our source files into the checkpoint."""
 
 
 class TaggerConfig(VersionedConfig):

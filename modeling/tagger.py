@@ -81,19 +81,9 @@ class TaggerPreTrainedModel(TabledPreTrainedModel):
         hidden_states = self._encode(mask, present)
         words = mask & (input_ids != BOUNDARY_ID)
 
-        (tags, logits, log_no_span), loss = self.read_scores(self.head(hidden_states), labels, words, present)
-        tags = tags.masked_fill(~words, self.scheme.outside)
-        logits = _make_argmax(logits.masked_fill(~words[..., None], LOWEST_LOGIT).clamp(min=LOWEST_LOGIT), tags, words)
+        decoding, loss = self.read_scores(self.head(hidden_states), labels, words, present)
         threshold = self.config.threshold if threshold is None else threshold
-        if threshold > 0:
-            tags = self.scheme.drop_weak_spans(tags, logits.softmax(-1).amax(-1), threshold)
-            logits = _make_argmax(logits, tags, words)
-        return TaggerOutput(
-            loss=loss,
-            logits=logits,
-            last_hidden_state=hidden_states,
-            sentence_scores=log_no_span.expm1().abs(),
-        )
+        return tagger_output(decoding, words, self.scheme, threshold, loss=loss, last_hidden_state=hidden_states)
 
     def read_scores(
         self, scores: Tensor, labels: Tensor | None, mask: Tensor, inputs: Mapping[str, Tensor]
@@ -113,6 +103,19 @@ class TaggerPreTrainedModel(TabledPreTrainedModel):
         if len(states) > 1:
             states = [torch.cat(states)]
         return windows.join(states[0])
+
+
+def tagger_output(
+    decoding: Decoding, words: Tensor, scheme: BioScheme, threshold: float, **others: Tensor | None
+) -> TaggerOutput:
+    """`words` is false at padding and at the boundaries, which are certain to be `O`."""
+    tags = decoding.tags.masked_fill(~words, scheme.outside)
+    logits = decoding.log_marginals.masked_fill(~words[..., None], LOWEST_LOGIT).clamp(min=LOWEST_LOGIT)
+    logits = _make_argmax(logits, tags, words)
+    if threshold > 0:
+        tags = scheme.drop_weak_spans(tags, logits.softmax(-1).amax(-1), threshold)
+        logits = _make_argmax(logits, tags, words)
+    return TaggerOutput(logits=logits, sentence_scores=decoding.log_no_span.expm1().abs(), **others)
 
 
 def _make_argmax(logits: Tensor, tags: Tensor, words: Tensor) -> Tensor:

@@ -14,11 +14,10 @@ from transformers import BatchEncoding, PreTrainedTokenizerFast
 from transformers.tokenization_utils_base import TruncationStrategy
 from transformers.utils import PaddingStrategy
 
-from .limits import check_length
-
 # The boundary token starts and ends every text, so that an empty text still has tokens.
 SPECIAL_TOKENS = PAD_TOKEN, UNKNOWN_TOKEN, BOUNDARY_TOKEN = "<pad>", "<unk>", "<s>"
 PAD_ID, UNKNOWN_ID, BOUNDARY_ID = range(3)
+MAX_TEXT_LENGTH = 1_000_000
 
 Offsets = list[tuple[int, int]]
 Integers = NDArray[np.int64]
@@ -33,7 +32,7 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 class EncodedTexts:
     """The tokens of many texts, end to end: each input is (tokens, ...), and text `i` starts at `starts[i]`."""
 
-    inputs: dict[str, Integers]
+    inputs: dict[str, NDArray[Any]]
     lengths: Integers
     offsets: list[Offsets] = field(default_factory=list)
 
@@ -43,6 +42,19 @@ class EncodedTexts:
     def row(self, index: int) -> dict[str, Integers]:
         tokens = slice(self.starts[index], self.starts[index] + self.lengths[index])
         return {name: values[tokens] for name, values in self.inputs.items()}
+
+    def tokens_of(self, rows: Integers) -> Integers:
+        """Where the tokens of some texts are, in the order of `rows`."""
+        lengths = self.lengths[rows]
+        return np.arange(lengths.sum()) + np.repeat(self.starts[rows] - lengths.cumsum() + lengths, lengths)
+
+    def take(self, tokens: Integers, lengths: Integers) -> "EncodedTexts":
+        return EncodedTexts({name: values.take(tokens, axis=0) for name, values in self.inputs.items()}, lengths)
+
+    @staticmethod
+    def join(parts: Sequence["EncodedTexts"]) -> "EncodedTexts":
+        inputs = {name: np.concatenate([part.inputs[name] for part in parts]) for name in parts[0].inputs}
+        return EncodedTexts(inputs, np.concatenate([part.lengths for part in parts]))
 
     def batch(self, rows: Integers) -> dict[str, NDArray[Any]]:
         """The model's inputs for some of the texts. What stands at masked positions is arbitrary."""
@@ -84,7 +96,7 @@ class FeatureTokenizer(PreTrainedTokenizerFast):
 
     def prepare(self, texts: Sequence[str]) -> list[str]:
         """The texts as the backend gets them."""
-        return [_checked(text) for text in texts]
+        return [checked_text(text) for text in texts]
 
     def describe_tokens(self, texts: Sequence[str], offsets: Sequence[Offsets]) -> dict[str, Integers]:
         """Each input for all the tokens, end to end. A token with an empty offset is the boundary."""
@@ -187,11 +199,12 @@ class _TokenCache(dict[str, bytes]):
         return row
 
 
-def _checked(text: object) -> str:
+def checked_text(text: object) -> str:
     """Refuse what is not a text. Lone surrogates, which the backend can't hold, are replaced in place."""
     if not isinstance(text, str):
         raise TypeError(f"Each text must be a str, not {type(text).__name__}. Drop missing values or make them ''.")
-    check_length(text)
+    if len(text) > MAX_TEXT_LENGTH:
+        raise ValueError(f"A text is longer than the limit of {MAX_TEXT_LENGTH:,} characters. Split it into parts.")
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 

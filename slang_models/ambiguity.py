@@ -18,10 +18,10 @@ def sense_scores(
     A literal use is made of whole words, so ワイ in ワイン is none. A use counts as flagged if a span overlaps it.
     """
     forms = slang_forms(train_rows)
-    ambiguous = {form for _, form, _, is_slang in _uses(train_rows, forms, find_words) if not is_slang}
+    ambiguous = {form for _, form, _, is_slang in find_uses(train_rows, forms, find_words) if not is_slang}
     outcomes = Counter(
         (is_slang, overlaps(offsets, predictions[row]))
-        for row, _, offsets, is_slang in _uses(rows, ambiguous, find_words)
+        for row, _, offsets, is_slang in find_uses(rows, ambiguous, find_words)
     )
     slang, literal = (
         outcomes[sense, sense] / max(outcomes[sense, True] + outcomes[sense, False], 1) for sense in (True, False)
@@ -33,7 +33,7 @@ def sense_scores(
     }
 
 
-def _uses(
+def find_uses(
     rows: Sequence[Row], forms: set[str], find_words: FindWords
 ) -> Iterator[tuple[int, str, tuple[int, int], bool]]:
     """The row, form, offsets and sense of each use of `forms`."""

@@ -1,4 +1,4 @@
-"""Registration with the Auto classes of transformers."""
+"""Importing this module registers the models with the Auto classes of transformers."""
 
 from transformers import (
     AutoConfig,
@@ -26,7 +26,7 @@ TOKENIZER_OF_MODEL = {
 }
 
 
-def register() -> None:
+def _register() -> None:
     for model_class, tokenizer_class in TOKENIZER_OF_MODEL.items():
         config_class = model_class.config_class
         AutoConfig.register(config_class.model_type, config_class, exist_ok=True)
@@ -36,3 +36,6 @@ def register() -> None:
             AutoModelForTokenClassification.register(config_class, model_class, exist_ok=True)
         if model_class is HinglishLstmForSequenceClassification:
             AutoModelForSequenceClassification.register(config_class, model_class, exist_ok=True)
+
+
+_register()

@@ -17,6 +17,16 @@ ReadBatch = Callable[[list[str], list[Offsets], Any], list[Any]]
 class BatchedPipeline(Pipeline):
     """Takes a text, a list of texts, or a stream of them, and answers in kind. A stream is read lazily."""
 
+    @property
+    def reader(self) -> Any:
+        """What gives the model's inputs, by `encode_texts`."""
+        return self.tokenizer
+
+    @property
+    def network(self) -> Any:
+        """What takes those inputs."""
+        return self.model
+
     def _options(self, of_call: Result) -> Result:
         """The options of a call, over those that the pipeline was made with."""
         of_call = dict(of_call)
@@ -30,7 +40,8 @@ class BatchedPipeline(Pipeline):
             | {"batch_size": batch_size, "for_model": self._forward_params | for_model}
         )
 
-    def _run(self, inputs: str | Iterable[str], read: ReadBatch, options: Result) -> Any:
+    def run(self, inputs: str | Iterable[str], read: ReadBatch, options: Result | None = None) -> Any:
+        options = options or self._options({})
         if isinstance(inputs, str):
             return self._run_chunk([inputs], read, options)[0]
         # Iterating a dict or a DataFrame would read the names of its columns.
@@ -41,11 +52,11 @@ class BatchedPipeline(Pipeline):
 
     @torch.inference_mode()
     def _run_chunk(self, texts: list[str], read: ReadBatch, options: Result) -> list[Any]:
-        encoded = self.tokenizer.encode_texts(texts)
+        encoded = self.reader.encode_texts(texts)
         results: list[Any] = [None] * len(texts)
         for batch in batches_by_length(encoded.lengths, options["batch_size"]):
             inputs = {name: torch.from_numpy(values).to(self.device) for name, values in encoded.batch(batch).items()}
-            output = self.model(**inputs, **options["for_model"])
+            output = self.network(**inputs, **options["for_model"])
             rows = batch.tolist()
             offsets = [encoded.offsets[row] for row in rows] if encoded.offsets else []
             for row, result in zip(rows, read([texts[row] for row in rows], offsets, output), strict=True):

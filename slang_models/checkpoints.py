@@ -1,12 +1,15 @@
 """The checkpoints that ship in the package."""
 
 import os
+import re
 from pathlib import Path
 
 PRETRAINED = Path(__file__).with_name("pretrained")
 ENGLISH_TAGGER = "slang-bilstm-crf"
 JAPANESE_TAGGER = "slang-ja-elmo-crf"
 CLASSIFIER = "hinglish-abuse-lstm"
+# A few old encoders, such as roberta-base, go by a name with no owner.
+_HUB_ID = re.compile(r"\w[\w.-]*/[\w.-]+|[\w-]*bert[\w-]*-(?:base|large)[\w-]*")
 
 
 def bundled_names() -> list[str]:
@@ -28,8 +31,7 @@ def resolve(model: str | os.PathLike[str]) -> str:
     folder = Path(name).expanduser()
     if (folder / "config.json").is_file():
         return str(folder)
-    owner, _, repository = name.partition("/")
-    if isinstance(model, str) and not folder.exists() and owner.strip(".~") and repository and "/" not in repository:
+    if isinstance(model, str) and not folder.exists() and _HUB_ID.fullmatch(name):
         return name
     raise ValueError(
         f"{name!r} is not a bundled model ({', '.join(bundled_names())}), a folder with a config.json, "

@@ -1,85 +1,97 @@
-"""The `slang-models` command."""
+"""The `slang-models` command: its options and exit statuses. `commands` does the work."""
 
 import io
 import os
+import signal
 import sys
-from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial
-from itertools import chain, islice
+from argparse import ArgumentParser, ArgumentTypeError
+from collections.abc import Sequence
+from typing import Any
 
-from transformers.utils.logging import disable_progress_bar
+from . import commands
+from .reading.streams import DEFAULT_ENCODING
+from .reading.texts import FORMATS
+from .writers import escape_lines
 
-from .checkpoints import CLASSIFIER
-from .modeling.limits import check_length
-from .pipelines import pipeline
-from .readers import DEFAULT_ENCODING, STDIN, read_lines
-from .routing import Router
-from .writers import Result, escape, format_jsonl, format_label, format_spans
+_INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143
+_MODEL = "a bundled name, a folder or a Hub id"
 
-_INTERRUPTED, _PIPE_CLOSED = 130, 141
-Annotate = Callable[[Iterable[str]], Iterable[Result]]
+
+def probability(text: str) -> float:
+    if not 0 <= (value := float(text)) <= 1:
+        raise ArgumentTypeError("must be between 0 and 1")
+    return value
 
 
 def build_parser() -> ArgumentParser:
-    shared = ArgumentParser(add_help=False)
-    shared.add_argument("texts", nargs="*", metavar="TEXT", help="a text, in quotes; with none, standard input is read")
-    shared.add_argument("--input", metavar="FILE", help="a file with one text a line, or - for standard input")
-    shared.add_argument("--encoding", default=DEFAULT_ENCODING, help="of the input (default: %(default)s)")
-    shared.add_argument("--model", help="a bundled name, folder or Hub id, instead of the bundled models")
-    shared.add_argument("--format", choices=["pretty", "jsonl"], default="pretty", help="(default: %(default)s)")
+    reading, running, tagging, annotating, publishing = (ArgumentParser(add_help=False) for _ in range(5))
+    reading.add_argument("--text-column", metavar="NAME", help="the column of texts, where it is not obvious")
+    reading.add_argument("--input-format", choices=[*FORMATS, "conll"], help="instead of the file's extension")
+    reading.add_argument("--encoding", default=DEFAULT_ENCODING, help="of the input (default: %(default)s)")
+    running.add_argument("--device", help="such as cpu or cuda (default: a GPU, if there is one)")
+    tagging.add_argument("--threshold", type=probability, help="drop the spans that score below this, from 0 to 1")
+    glossing = ArgumentParser(add_help=False)
+    glossing.add_argument(
+        "--glossary", metavar="FILE", help="a table of term and meaning, asked before the bundled one"
+    )
+    annotating.add_argument("texts", nargs="*", metavar="TEXT", help="in quotes; with none, standard input is read")
+    annotating.add_argument(
+        "--input", metavar="FILE", help=f"{', '.join(FORMATS)}, gzipped or not; - is standard input"
+    )
+    annotating.add_argument("--model", help=f"{_MODEL}, instead of the bundled models")
+    annotating.add_argument("--output", metavar="FILE", help="instead of standard output")
+    annotating.add_argument("--format", choices=["pretty", "jsonl", "csv"], help="(default: by --output, or pretty)")
+    publishing.add_argument("--public", action="store_true", help="a new repository is private without this")
 
     parser = ArgumentParser(
         prog="slang-models", description="Find slang in English and Japanese, and abuse in Hinglish."
     )
-    commands = parser.add_subparsers(dest="command", required=True)
-    tag = commands.add_parser("tag", parents=[shared], help="mark the slang in English and Japanese texts")
-    tag.add_argument("--threshold", type=float, help="drop the spans that score below this, from 0 to 1")
-    tag.set_defaults(load=load_tagger, format_pretty=format_spans, parser=tag)
-    moderate = commands.add_parser(
-        "moderate", parents=[shared], help="sort Hinglish posts into benign, abusive and hate"
-    )
-    moderate.set_defaults(load=load_classifier, format_pretty=format_label, parser=moderate)
+    subparsers = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+
+    def add(name: str, run: Any, summary: str, *parents: ArgumentParser) -> ArgumentParser:
+        command = subparsers.add_parser(name, parents=parents, help=summary, description=f"{summary.capitalize()}.")
+        command.set_defaults(run=run, parser=command)
+        return command
+
+    tag = add("tag", commands.annotate, "mark and explain slang", annotating, reading, tagging, glossing, running)
+    tag.add_argument("--no-meanings", action="store_true", help="leave the meanings out")
+    add("moderate", commands.annotate, "sort posts into benign, abusive and hate", annotating, reading, running)
+
+    report = add("report", commands.report, "write a web page about a file", reading, tagging, glossing, running)
+    report.add_argument("input", metavar="FILE")
+    report.add_argument("--output", metavar="FILE", default="report.html", help="(default: %(default)s)")
+    report.add_argument("--model", help=f"{_MODEL}; hinglish-abuse-lstm gives a report for moderators")
+
+    evaluate = add("evaluate", commands.evaluate, "score a model on labelled rows", reading, tagging, running)
+    evaluate.add_argument("model", metavar="MODEL", help=_MODEL)
+    evaluate.add_argument("input", metavar="FILE")
+    evaluate.add_argument("--mistakes", metavar="FILE", help="write the rows that the model got wrong, as JSONL")
+    evaluate.add_argument("--format", choices=["pretty", "json"], default="pretty", help="(default: %(default)s)")
+
+    push = add("push", commands.push, "publish a model", publishing)
+    push.add_argument("model", metavar="MODEL", help="a bundled name or a folder")
+    push.add_argument("repo_id", metavar="REPO_ID", help="such as user/slang-bilstm-crf")
+
+    corpus = add("push-corpus", commands.push_corpus, "publish a corpus, where its licences allow", publishing)
+    corpus.add_argument("language", choices=["english", "japanese", "hinglish"])
+    corpus.add_argument("config", metavar="CONFIG", help="such as social")
+    corpus.add_argument("repo_id", metavar="REPO_ID")
+    corpus.add_argument("--data-dir", help="a folder with the sources' files, to read instead of downloading them")
+
+    vectors = add("vectors", commands.vectors, "write a model's word vectors in word2vec's text format")
+    vectors.add_argument("model", metavar="MODEL", help=_MODEL)
+    vectors.add_argument("--output", metavar="FILE", help="instead of standard output")
     return parser
-
-
-def load_tagger(options: Namespace) -> Annotate:
-    load = partial(pipeline, task="token-classification", threshold=options.threshold)
-    return Router(load).detect if options.model is None else load(options.model).detect
-
-
-def load_classifier(options: Namespace) -> Annotate:
-    return pipeline(CLASSIFIER if options.model is None else options.model, task="text-classification").moderate
-
-
-def run(options: Namespace) -> None:
-    if options.texts and options.input is not None:
-        options.parser.error("give texts or --input, not both")
-    for text in options.texts:
-        check_length(text)
-    path = STDIN if options.input is None else options.input
-    texts = iter(options.texts) if options.texts else read_lines(path, options.encoding)
-    typing = not options.texts and path == STDIN and sys.stdin.isatty()
-    if typing:
-        print("Type one text a line. Ctrl-D ends.", file=sys.stderr)
-    # Reading first reports a bad file without waiting for the model.
-    texts = chain(list(islice(texts, 1)), texts)
-
-    disable_progress_bar()
-    annotate = options.load(options)
-    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    format_line = format_jsonl if options.format == "jsonl" else partial(options.format_pretty, colour=colour)
-    for result in chain.from_iterable(annotate([text]) for text in texts) if typing else annotate(texts):
-        print(format_line(result))
-    sys.stdout.flush()
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     options = build_parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    # As an exception, the signal lets an unfinished output file be removed.
+    previous = signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
     try:
-        run(options)
+        options.run(options)
     except BrokenPipeError:
         # Python flushes stdout again on exit, which would print a second error.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -87,6 +99,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except (OSError, ValueError) as error:
-        print(f"slang-models: error: {escape(' '.join(str(error).splitlines()))}", file=sys.stderr)
+        print(f"slang-models: error: {escape_lines(str(error))}", file=sys.stderr)
         return 1
+    finally:
+        signal.signal(signal.SIGTERM, previous)
     return 0

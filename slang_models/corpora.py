@@ -2,16 +2,27 @@
 
 import os
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from datasets import DatasetDict
+
+from .data_builders.builder import CorpusBuilder
+from .data_builders.english import EnglishSlang
+from .data_builders.hinglish import HinglishAbuse
+from .data_builders.japanese import JapaneseSlang
 from .modeling.configuration import SPAN_TYPES
 from .modeling.japanese.configuration_elmo import LEVELS
 from .modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
 from .modeling.layers.bio import bio_labels
 from .spans import Corpus, spans_to_tags
 
-if TYPE_CHECKING:
-    from datasets import DatasetDict
+_BUILDERS = {"english": EnglishSlang, "japanese": JapaneseSlang, "hinglish": HinglishAbuse}
+
+
+def builder_class(language: str) -> type[CorpusBuilder]:
+    if language not in _BUILDERS:
+        raise ValueError(f"There is no corpus called {language!r}. There are: {', '.join(_BUILDERS)}.")
+    return _BUILDERS[language]
 
 
 def load_corpus(
@@ -21,7 +32,7 @@ def load_corpus(
     level: str | None = None,
     data_dir: str | os.PathLike[str] | None = None,
     cache_dir: str | os.PathLike[str] | None = None,
-) -> "DatasetDict":
+) -> DatasetDict:
     """Build a corpus, or read it from the `datasets` cache, as `train`, `validation` and `test` splits.
 
     Args:
@@ -31,18 +42,11 @@ def load_corpus(
         data_dir: A folder that holds the sources' files, to be read instead of downloading them.
         cache_dir: Replaces the `datasets` cache.
     """
-    # Imported here because tagging doesn't need `datasets`, which is slow to import.
-    from .data_builders.english import EnglishSlang
-    from .data_builders.hinglish import HinglishAbuse
-    from .data_builders.japanese import JapaneseSlang
-
-    builders = {"english": EnglishSlang, "japanese": JapaneseSlang, "hinglish": HinglishAbuse}
-    if language not in builders:
-        raise ValueError(f"There is no corpus called {language!r}. There are: {', '.join(builders)}.")
+    builder = builder_class(language)
     if level is not None and (language != "japanese" or level not in LEVELS):
         raise ValueError(f"level is for the Japanese corpus, and must be one of {LEVELS}.")
-    corpus = builders[language](
-        config_name=config or builders[language].DEFAULT_CONFIG_NAME,
+    corpus = builder(
+        config_name=config or builder.DEFAULT_CONFIG_NAME,
         data_dir=data_dir and str(Path(data_dir).expanduser().resolve()),
         cache_dir=cache_dir and os.fspath(cache_dir),
     ).load()

@@ -1,6 +1,7 @@
 """`evaluate` metrics for slang and abuse. They are instantiated directly, and work offline."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Mapping, Sequence, Set
 from operator import eq
 from typing import Any
@@ -10,7 +11,7 @@ from datasets import Features, Value
 
 from .data_builders.builder import SPANS
 from .modeling.hinglish.configuration_lstm import LABELS
-from .spans import Span, overlaps
+from .spans import Span
 
 Rows = Sequence[Sequence[Span]]
 
@@ -22,6 +23,16 @@ def span_form(text: str, span: Span) -> str:
 def slang_forms(rows: Iterable[Mapping[str, Any]]) -> set[str]:
     """The forms that are slang anywhere in `rows`, for `seen_forms`."""
     return {span_form(row["text"], span) for row in rows for span in row["spans"]}
+
+
+def touched_words(text: str, spans: Sequence[Span], *, by_character: bool) -> set[int]:
+    """Where the whitespace-separated words, or the characters, that `spans` touch start."""
+    starts = [word.start() for word in re.finditer(r"\S" if by_character else r"\S+", text)] if spans else []
+    return {
+        start
+        for span in spans
+        for start in starts[max(bisect_right(starts, span["start"]) - 1, 0) : bisect_left(starts, span["end"])]
+    }
 
 
 class SlangDetection(evaluate.Metric):
@@ -63,14 +74,13 @@ class SlangIdentification(evaluate.Metric):
             if seen_forms is not None:
                 found |= {"seen": set(), "unseen": set()}
             for row, (text, spans) in enumerate(zip(texts, rows, strict=True)):
-                words = [word.span() for word in re.finditer(r"\S" if by_character else r"\S+", text)] if spans else []
                 for span in spans:
                     names = ["span", span["type"].lower()]
                     if seen_forms is not None:
                         names.append("seen" if span_form(text, span) in seen_forms else "unseen")
                     for name in names:
                         found.setdefault(name, set()).add((row, span["start"], span["end"]))
-                found["token"] |= {(row, word[0]) for word in words if overlaps(word, spans)}
+                found["token"] |= {(row, start) for start in touched_words(text, spans, by_character=by_character)}
             return found
 
         predicted, gold = groups(predictions), groups(references)
@@ -81,20 +91,27 @@ class SlangIdentification(evaluate.Metric):
 
 
 class AbuseClassification(evaluate.Metric):
-    """Accuracy, macro-F1, and each label's precision, recall and F1. Labels are 0 benign, 1 abusive and 2 hate."""
+    """Accuracy, macro-F1, and each label's precision, recall and F1.
+
+    Predictions and references are places in `labels`, which by default are benign, abusive and hate.
+    """
 
     def _info(self) -> evaluate.MetricInfo:
         features = Features({"predictions": Value("int32"), "references": Value("int32")})
         return evaluate.MetricInfo(description=self.__doc__, citation="", features=features)
 
-    def _compute(self, predictions: Sequence[int], references: Sequence[int]) -> dict[str, float]:
+    def _compute(
+        self, predictions: Sequence[int], references: Sequence[int], labels: Sequence[str] = LABELS
+    ) -> dict[str, float]:
         scores = {"accuracy": sum(map(eq, predictions, references)) / len(references)}
-        for index, name in enumerate(LABELS):
+        for index, name in enumerate(labels):
             predicted, gold = (
                 {row for row, label in enumerate(side) if label == index} for side in (predictions, references)
             )
             scores |= _scores(name, predicted, gold)
-        return scores | {"macro_f1": sum(scores[f"{name}_f1"] for name in LABELS) / len(LABELS)}
+        # A label that is in neither list says nothing of the model.
+        present = [scores[f"{labels[index]}_f1"] for index in {*predictions, *references}]
+        return scores | {"macro_f1": sum(present) / len(present)}
 
 
 def score_tagger(

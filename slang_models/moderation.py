@@ -26,7 +26,7 @@ class AbuseClassificationPipeline(BatchedPipeline, TextClassificationPipeline):
             ranked = sorted(scores, key=scores.__getitem__, reverse=True)[: options["top_k"]]
             return [{"label": label, "score": scores[label]} for label in ranked]
 
-        return self._run(inputs, lambda texts, offsets, output: list(map(read, self._scores(output))), options)
+        return self.run(inputs, lambda texts, offsets, output: list(map(read, self._scores(output))), options)
 
     def moderate(self, inputs: str | Iterable[str], **options: Any) -> Any:
         """For each text: `text`, `label`, and `scores` by label."""
@@ -37,11 +37,11 @@ class AbuseClassificationPipeline(BatchedPipeline, TextClassificationPipeline):
                 for text, scores in zip(texts, self._scores(output), strict=True)
             ]
 
-        return self._run(inputs, read, self._options(options))
+        return self.run(inputs, read, self._options(options))
 
     def probabilities(self, texts: list[str]) -> NDArray[np.float32]:
         """(texts, labels), in the order of the config's labels."""
-        rows = self._run(texts, lambda texts, offsets, output: _softmax(output), self._options({}))
+        rows = self.run(texts, lambda texts, offsets, output: _softmax(output))
         return np.array(rows, np.float32).reshape(len(texts), self.model.config.num_labels)
 
     def _sanitize_parameters(self, top_k: int | None = _UNSET) -> tuple[Result, Result, Result]:

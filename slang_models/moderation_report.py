@@ -14,6 +14,7 @@ from .data_builders.sources.hatecheck import read_hatecheck
 from .data_builders.sources.hinglish_lexicons import read_dakshina
 from .metrics import AbuseClassification
 from .modeling.hinglish.configuration_lstm import LABELS
+from .publishing.cards import markdown_table
 from .respelling import respell
 from .spans import Corpus, Row
 
@@ -109,16 +110,6 @@ def describe_moderation(scores: Mapping[str, Any]) -> str:
             ),
         ]
     return "\n\n".join(parts)
-
-
-def markdown_table(header: Sequence[str], rows: Mapping[str, Iterable[float]]) -> str:
-    """Shares as percentages."""
-    lines = [
-        header,
-        ["---"] * len(header),
-        *([name, *(f"{100 * share:.1f}" for share in row)] for name, row in rows.items()),
-    ]
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
 def _function_of(case: Row) -> str:

@@ -3,18 +3,16 @@
 import os
 from typing import Any
 
-from transformers import AutoConfig, AutoModel, AutoTokenizer
+from transformers import AutoConfig, AutoModel, AutoModelForTokenClassification, AutoTokenizer, PreTrainedConfig
 
 from .checkpoints import ENGLISH_TAGGER, resolve
-from .modeling.configuration import TaggerConfig
+from .modeling.configuration import TaggerConfig, labels_of
 from .modeling.hinglish.configuration_lstm import HinglishLstmConfig
+from .modeling.layers.bio import is_bio
 from .moderation import AbuseClassificationPipeline
-from .tagging import SlangTaggingPipeline
+from .tagging import SlangTaggingPipeline, TransformerTaggingPipeline
 
-_PIPELINES = {
-    TaggerConfig: ("token-classification", SlangTaggingPipeline),
-    HinglishLstmConfig: ("text-classification", AbuseClassificationPipeline),
-}
+_TAGGING, _CLASSIFICATION = "token-classification", "text-classification"
 
 
 def pipeline(
@@ -29,15 +27,26 @@ def pipeline(
     With `task`, a model for another task is refused. Other arguments, such as `device`, go to the pipeline.
     """
     path = resolve(model)
-    config = AutoConfig.from_pretrained(path, revision=revision)
-    for config_class, (own_task, pipeline_class) in _PIPELINES.items():
-        if isinstance(config, config_class) and task in (None, own_task):
-            return pipeline_class(
-                model=AutoModel.from_pretrained(
-                    path, config=config, revision=revision, dtype=kwargs.pop("dtype", "auto")
-                ),
-                tokenizer=AutoTokenizer.from_pretrained(path, config=config, revision=revision),
-                task=own_task,
-                **kwargs,
-            )
-    raise ValueError(f"{model} is a {config.model_type} model, not one of ours for {task or 'tagging or moderation'}.")
+    where = {"revision": revision, "token": kwargs.pop("token", None)}
+    config = AutoConfig.from_pretrained(path, trust_remote_code=False, **where)
+    own_task, pipeline_class, auto_class = _kind_of(config)
+    if own_task is None or task not in (None, own_task):
+        raise ValueError(
+            f"{model} is a {config.model_type} model, not one of ours for {task or 'tagging or moderation'}."
+        )
+    return pipeline_class(
+        model=auto_class.from_pretrained(path, config=config, dtype=kwargs.pop("dtype", "auto"), **where),
+        tokenizer=AutoTokenizer.from_pretrained(path, config=config, **where),
+        task=own_task,
+        **kwargs,
+    )
+
+
+def _kind_of(config: PreTrainedConfig) -> tuple[str | None, Any, Any]:
+    if isinstance(config, TaggerConfig):
+        return _TAGGING, SlangTaggingPipeline, AutoModel
+    if isinstance(config, HinglishLstmConfig):
+        return _CLASSIFICATION, AbuseClassificationPipeline, AutoModel
+    if is_bio(labels_of(config)):
+        return _TAGGING, TransformerTaggingPipeline, AutoModelForTokenClassification
+    return None, None, None

@@ -10,14 +10,19 @@ from typing import Any
 from transformers import set_seed
 
 from .modeling.japanese.configuration_elmo import SlangElmoConfig
-from .training.command_line import parse_training_arguments, recipe_parser, refuse_to_overwrite, reporting, write_scores
+from .publishing.cards import make_card, markdown_table
+from .training.command_line import parse_training_arguments, recipe_parser, refuse_to_overwrite, reporting
 from .training.elmo import ElmoTrainer, build_language_model
-from .training.export import export, round_to_half
+from .training.export import finish, finished_model
 from .training.plain_text import TextSource, read_sources
 from .training.recipe import build_config, from_settings, read_recipe
 from .training.word2vec import train_word2vec
 
 _MOST_HELD_OUT = 2000
+_CARD_TEXT = (
+    "A Japanese ELMo for the slang-models library, to train a tagger on. It gives vectors, not labels. The terms of "
+    "the text that it learned from apply to it."
+)
 
 
 @dataclass
@@ -28,6 +33,7 @@ class PretrainingRecipe:
         characters, words: The arguments of gensim's `Word2Vec`.
         model: The fields of `SlangElmoConfig`.
         training: Fields of `TrainingArguments`, for ELMo.
+        card: `name`, `license` and `text` for ELMo's card.
     """
 
     text: list[dict[str, Any]] = field(default_factory=list)
@@ -35,6 +41,7 @@ class PretrainingRecipe:
     words: dict[str, Any] = field(default_factory=dict)
     model: dict[str, Any] = field(default_factory=dict)
     training: dict[str, Any] = field(default_factory=dict)
+    card: dict[str, str] = field(default_factory=dict)
 
     def read_text(self, options: Namespace) -> tuple[list[str], dict[str, list[str]]]:
         """The lines to train on, and the held-out lines of each source."""
@@ -80,18 +87,20 @@ def elmo_main(argv: Sequence[str] | None = None) -> None:
     options, _ = parser.parse_known_args(argv)
     with reporting(parser):
         recipe = read_recipe(PretrainingRecipe, options.recipe) if options.recipe else PretrainingRecipe()
-        arguments = parse_training_arguments(parser, argv, {"remove_unused_columns": False} | recipe.training)
-        if options.embeddings is None:
-            raise ValueError("--embeddings is needed.")
+        arguments, destination = parse_training_arguments(parser, argv, recipe.training)
+        if options.recipe is None or options.embeddings is None:
+            raise ValueError("--recipe and --embeddings are needed.")
         set_seed(arguments.seed)
         model, tokenizer = build_language_model(build_config(SlangElmoConfig, recipe.model), options.embeddings)
         with arguments.main_process_first():
             lines, held_out = recipe.read_text(options)
         trainer = ElmoTrainer(model, tokenizer, arguments, train_lines=lines, held_out=held_out)
-        trainer.train(resume_from_checkpoint=arguments.resume_from_checkpoint)
-        round_to_half(model)
-        scores = trainer.evaluate(metric_key_prefix="held_out")
-        if trainer.is_world_process_zero():
-            folder = Path(arguments.output_dir)
-            export(model, tokenizer, folder)
-            write_scores({name: value for name, value in scores.items() if name.endswith("perplexity")}, folder)
+        trainer.fit()
+        finished_model(trainer)
+        measured = trainer.evaluate(metric_key_prefix="held_out")
+        if arguments.should_save:
+            scores = {name: value for name, value in measured.items() if name.endswith("perplexity")}
+            rows = {name[len("held_out_") :].replace("_", " "): [f"{value:.1f}"] for name, value in scores.items()}
+            results = markdown_table(["On held-out lines", "Value"], rows)
+            card = make_card(model.config, {"text": _CARD_TEXT} | recipe.card, "feature-extraction", results)
+            finish(model, tokenizer, card, scores, Path(arguments.output_dir), destination)

@@ -18,8 +18,17 @@ def overlaps(offsets: tuple[int, int], spans: Iterable[Span]) -> bool:
     return any(span["start"] < offsets[1] and offsets[0] < span["end"] for span in spans)
 
 
+def span_types(rows: Iterable[Row]) -> list[str]:
+    return sorted({span["type"] for row in rows for span in row["spans"]})
+
+
 def spans_to_tags(spans: Iterable[Span], offsets: Offsets, label2id: Mapping[str, int]) -> list[int]:
-    """Tag every token that a span touches. `offsets` start and end with the boundary token, which gets -100."""
+    """Tag every token that a span touches. `offsets` start and end with the boundary token, which gets -100.
+
+    So does a span of a type that the model lacks, as validation rows may have.
+    """
+    if not spans:
+        return [IGNORED_LABEL, *[label2id["O"]] * (len(offsets) - 2), IGNORED_LABEL]
     starts, ends = [start for start, _ in offsets[1:-1]], [end for _, end in offsets[1:-1]]
     tags = [label2id["O"]] * len(starts)
     next_free = 0
@@ -27,7 +36,7 @@ def spans_to_tags(spans: Iterable[Span], offsets: Offsets, label2id: Mapping[str
         first = max(bisect_right(ends, span["start"]), next_free)
         next_free = max(bisect_left(starts, span["end"]), first)
         for token in range(first, next_free):
-            tags[token] = label2id[f"{'B' if token == first else 'I'}-{span['type']}"]
+            tags[token] = label2id.get(f"{'B' if token == first else 'I'}-{span['type']}", IGNORED_LABEL)
     return [IGNORED_LABEL, *tags, IGNORED_LABEL]
 
 

@@ -1,12 +1,16 @@
 """The pipeline of the taggers."""
 
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from transformers import TokenClassificationPipeline
 from transformers.pipelines.token_classification import AggregationStrategy
 
 from .batched_pipeline import BatchedPipeline, Result
+from .glossary import Glossary, OwnGlossary, bundled_glossary, read_glossary
+from .modeling.subword_tagger import SubwordTagger, SubwordTokenizer
 from .modeling.tagger import TaggerOutput
 from .modeling.tokenization import Offsets
 from .spans import logits_to_spans
@@ -16,9 +20,15 @@ class SlangTaggingPipeline(BatchedPipeline, TokenClassificationPipeline):
     """These options can be given when the pipeline is made, or in a call:
     aggregation_strategy: "simple" (the default) gives spans, and "none" tokens. The others mean "simple".
     threshold: Drops the spans that score below it. The default is the model's.
+    meanings: If true, each span gets a `meaning` from the glossary, or None.
+    glossary: A user's own meanings, as a dict or a file, asked before the bundled ones. It turns `meanings` on.
     ignore_labels: Labels, or span types, to leave out. With "none", `[]` gives every token.
     batch_size: The most texts in a batch. By default, a batch is filled up to a number of tokens.
     """
+
+    @property
+    def language(self) -> str:
+        return getattr(self.model.config, "language", "en")
 
     def __call__(self, inputs: str | Iterable[str], **options: Any) -> Any:
         options = self._options(options)
@@ -27,7 +37,7 @@ class SlangTaggingPipeline(BatchedPipeline, TokenClassificationPipeline):
         def read_spans(texts: list[str], offsets: list[Offsets], output: TaggerOutput) -> list[list[Result]]:
             return [
                 [{"entity_group": span.pop("type"), **span} for span in spans if span["type"] not in ignored]
-                for spans in self._spans(texts, offsets, output)
+                for spans in self._spans(texts, offsets, output, options)
             ]
 
         def read_tokens(texts: list[str], offsets: list[Offsets], output: TaggerOutput) -> list[list[Result]]:
@@ -37,42 +47,69 @@ class SlangTaggingPipeline(BatchedPipeline, TokenClassificationPipeline):
                     {"entity": label, "score": scores[row][at], "index": at, "word": text[start:end]}
                     | {"start": start, "end": end}
                     for at, (start, end) in enumerate(offsets[row])
-                    if end > start and (label := self.model.scheme.labels[tags[row][at]]) not in ignored
+                    if end > start and (label := self.network.scheme.labels[tags[row][at]]) not in ignored
                 ]
                 for row, text in enumerate(texts)
             ]
 
         by_token = options.get("aggregation_strategy") == AggregationStrategy.NONE
-        return self._run(inputs, read_tokens if by_token else read_spans, options)
+        return self.run(inputs, read_tokens if by_token else read_spans, options)
 
     def detect(self, inputs: str | Iterable[str], **options: Any) -> Any:
         """For each text: `text`, `language`, `has_slang`, `score` (the probability of any slang) and `spans`."""
-        language = self.model.config.language
+        language, options = self.language, self._options(options)
 
         def read(texts: list[str], offsets: list[Offsets], output: TaggerOutput) -> list[Result]:
-            rows = zip(texts, output["sentence_scores"].tolist(), self._spans(texts, offsets, output), strict=True)
+            rows = zip(
+                texts, output["sentence_scores"].tolist(), self._spans(texts, offsets, output, options), strict=True
+            )
             return [
                 {"text": text, "language": language, "has_slang": bool(spans), "score": score, "spans": spans}
                 for text, score, spans in rows
             ]
 
-        return self._run(inputs, read, self._options(options))
+        return self.run(inputs, read, options)
 
     def _sanitize_parameters(
         self,
         aggregation_strategy: str | None = None,
         threshold: float | None = None,
         ignore_labels: list[str] | None = None,
+        meanings: bool | None = None,
+        glossary: OwnGlossary | Glossary | None = None,
     ) -> tuple[Result, Result, Result]:
         if threshold is not None and not 0 <= threshold <= 1:
             raise ValueError(f"threshold must be between 0 and 1, not {threshold}.")
+        if glossary is not None and not isinstance(glossary, Glossary):
+            glossary = Glossary(read_glossary(glossary), bundled_glossary(self.language))
         options = {
+            "meanings": True if meanings is None and glossary is not None else meanings,
+            "glossary": glossary,
             "aggregation_strategy": aggregation_strategy and AggregationStrategy(aggregation_strategy.lower()),
             "ignore_labels": ignore_labels,
         }
         for_model = {} if threshold is None else {"threshold": threshold}
         return {}, for_model, {name: value for name, value in options.items() if value is not None}
 
-    def _spans(self, texts: list[str], offsets: list[Offsets], output: TaggerOutput) -> list[list[Result]]:
-        rows = zip(texts, logits_to_spans(output["logits"], offsets, self.model.scheme), strict=True)
-        return [[{"word": text[span["start"] : span["end"]], **span} for span in spans] for text, spans in rows]
+    def _spans(
+        self, texts: list[str], offsets: list[Offsets], output: TaggerOutput, options: Result
+    ) -> list[list[Result]]:
+        rows = zip(texts, logits_to_spans(output["logits"], offsets, self.network.scheme), strict=True)
+        found = [[{"word": text[span["start"] : span["end"]], **span} for span in spans] for text, spans in rows]
+        if options.get("meanings"):
+            glossary = options.get("glossary") or bundled_glossary(self.language)
+            for span in chain.from_iterable(found):
+                span["meaning"] = glossary.meaning(span["word"])
+        return found
+
+
+class TransformerTaggingPipeline(SlangTaggingPipeline):
+    """The same results from a Hugging Face token classifier, which `model` and `tokenizer` stay."""
+
+    @cached_property
+    def reader(self) -> SubwordTokenizer:
+        return SubwordTokenizer(self.tokenizer)
+
+    @cached_property
+    def network(self) -> SubwordTagger:
+        return SubwordTagger(self.model, self.tokenizer).eval()

@@ -1,49 +1,138 @@
-"""Formats a result as one line of output, in which a user's text can't act on the terminal."""
+"""Formats results as lines of output, in which a user's text can't act on the terminal or a spreadsheet."""
 
+import csv
 import json
+import math
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from itertools import chain, islice
 from typing import Any
 
 Result = Mapping[str, Any]
 
 # Control characters but the tab, line separators, the overrides of writing direction, and lone surrogates.
 _UNSAFE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠](?!\d*\.?\d+\Z)|\s*[=@]|[\t\r]")
 _COLOURS = {"NEW_WORD": "\x1b[1;35m", "NEW_SENSE": "\x1b[1;36m", "hate": "\x1b[1;31m"}
-_OTHER_COLOUR = "\x1b[1;33m"
-_RESET = "\x1b[0m"
+_OTHER_COLOUR, _FAINT, _RESET = "\x1b[1;33m", "\x1b[2m", "\x1b[0m"
+_ROWS_THAT_SET_THE_COLUMNS = 1000
+_encode_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 def escape(text: str) -> str:
-    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+    return text if text.isprintable() else _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
-def format_spans(result: Result, *, colour: bool) -> str:
-    """The text, with its spans in colour or else in double brackets."""
+def escape_lines(message: str) -> str:
+    return "\n".join(map(escape, message.splitlines()))
+
+
+def mark_spans(result: Result, plain: Callable[[str], str], marked: Callable[[Result], str]) -> str:
+    """The text, with `marked` applied to each span and `plain` to the rest."""
     text, pieces, done = result["text"], [], 0
     for span in result["spans"]:
-        before, after = (_COLOURS.get(span["type"], _OTHER_COLOUR), _RESET) if colour else ("[[", "]]")
-        pieces += [escape(text[done : span["start"]]), before, escape(span["word"]), after]
+        pieces += [plain(text[done : span["start"]]), marked(span)]
         done = span["end"]
-    return "".join(pieces) + escape(text[done:])
+    return "".join(pieces) + plain(text[done:])
 
 
-def format_label(result: Result, *, colour: bool) -> str:
-    """The label, its probability and the text."""
-    label = result["label"]
-    before, after = (_COLOURS.get(label, _OTHER_COLOUR), _RESET) if colour and label != "benign" else ("", "")
-    return f"{before}{escape(label):<7}{after}  {result['scores'][label]:.2f}  {escape(result['text'])}"
+def format_pretty(result: Result, *, colour: bool) -> str:
+    """A tagged text with its spans marked, then a tab and their meanings; or a label, its probability and the text."""
+
+    def paint(text: str, name: str) -> str:
+        return f"{_COLOURS.get(name, _OTHER_COLOUR)}{text}{_RESET}"
+
+    if "label" in result:
+        label = f"{escape(result['label']):<7}"
+        label = paint(label, result["label"]) if colour and result["label"] != "benign" else label
+        return f"{label}  {result['scores'][result['label']]:.2f}  {escape(result['text'])}"
+    if not result["spans"]:
+        return escape(result["text"])
+    line = mark_spans(
+        result,
+        escape,
+        lambda span: paint(escape(span["word"]), span["type"]) if colour else f"[[{escape(span['word'])}]]",
+    )
+    meanings = escape(_meanings(result))
+    return line if not meanings else f"{line}\t{_FAINT}{meanings}{_RESET}" if colour else f"{line}\t{meanings}"
 
 
-def format_jsonl(result: Result) -> str:
-    if "spans" in result:
-        spans = [
-            {key: span[key] for key in ("start", "end", "word", "type")}
-            | {"score": round(span["score"], 4), "meaning": span.get("meaning")}
-            for span in result["spans"]
-        ]
-        rounded = {"score": round(result["score"], 4), "spans": spans}
-    else:
-        rounded = {"scores": {label: round(score, 4) for label, score in result["scores"].items()}}
-    line = json.dumps({**result, **rounded}, ensure_ascii=False)
-    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+def format_jsonl(result: Result, columns: Result | None = None) -> str:
+    """`columns` are the input's others, which come first."""
+    line = _encode_json(_beside(_rounded(result), _finite(columns)) if columns else _rounded(result))
+    return line if line.isprintable() else _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+
+
+def format_csv(rows: Iterable[tuple[Result, Result]], *, for_terminal: bool) -> Iterator[str]:
+    """A header, and a record for each result and the other columns of its input."""
+    records = (_beside(_flat(result), columns) for result, columns in rows)
+    head = list(islice(records, _ROWS_THAT_SET_THE_COLUMNS))
+    names = dict.fromkeys(chain.from_iterable(head))
+    # A spreadsheet may split an unquoted cell at a semicolon, and so find a formula inside it.
+    write = csv.writer(_Echo(), quoting=csv.QUOTE_NONNUMERIC, lineterminator="").writerow
+
+    def cell(value: Any) -> Any:
+        if isinstance(value, int | float):
+            return value if value == value else ""
+        text = "" if value is None else _encode_json(value) if isinstance(value, list | dict) else str(value)
+        text = f"'{text}" if _FORMULA.match(text) else text
+        return "\n".join(map(escape, text.replace("\r\n", "\n").split("\n"))) if for_terminal else text
+
+    if head:
+        yield write(map(cell, names))
+    for number, record in enumerate(chain(head, records), start=1):
+        if late := record.keys() - names.keys():
+            raise ValueError(f"Row {number} has a column, {min(late)!r}, that the first rows lack. Use --format jsonl.")
+        yield write([cell(record.get(name)) for name in names])
+
+
+class _Echo:
+    """Makes `writerow` return its line."""
+
+    def write(self, line: str) -> str:
+        return line
+
+
+def _meanings(result: Result) -> str:
+    pairs = dict.fromkeys(f"{span['word']}: {span['meaning']}" for span in result["spans"] if span.get("meaning"))
+    return " | ".join(pairs)
+
+
+def _rounded(result: Result) -> dict[str, Any]:
+    if "label" in result:
+        return {**result, "scores": {label: round(score, 4) for label, score in result["scores"].items()}}
+    spans = [
+        {key: span[key] for key in ("start", "end", "word", "type")}
+        | {"score": round(span["score"], 4), "meaning": span.get("meaning")}
+        for span in result["spans"]
+    ]
+    return {**result, "score": round(result["score"], 4), "spans": spans}
+
+
+def _flat(result: Result) -> dict[str, Any]:
+    flat = _rounded(result)
+    if "label" in flat:
+        scores = flat.pop("scores")
+        return flat | {f"score_{label}": score for label, score in scores.items()}
+    spans = flat.pop("spans")
+    return flat | {"slang": " | ".join(span["word"] for span in spans), "meanings": _meanings(result), "spans": spans}
+
+
+def _beside(result: dict[str, Any], columns: Result) -> dict[str, Any]:
+    """An input column that has the name of a result's gets `input_` in front."""
+    joined = {}
+    for name, value in columns.items():
+        free = name
+        while free in result or (free != name and free in columns):
+            free = f"input_{free}"
+        joined[free] = value
+    return joined | result
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN."""
+    if isinstance(value, Mapping):
+        return {key: _finite(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_finite, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value

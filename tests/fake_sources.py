@@ -94,6 +94,13 @@ def plain_files():
     return {
         ("goemotions", "train.tsv"): "".join(f"{text}\t1\tid\n" for text in COMMENTS),
         ("tweeteval", "text.txt"): "an unlabelled tweet\nMy bab feels sick!\n",
+        ("tatoeba-en", "fra-eng.zip"): zipped({"fra-eng/fra.txt": "that bab is sick lol\tbof\n"}),
+        ("nltk-data", "masc_tagged.zip"): zipped(
+            {
+                "masc/written/a.txt": "It_PRP 's_VBZ here_RB ._.\n",
+                "masc/written/wsj_1.txt": "The_DT market_NN fell_VBD ._.\n",
+            }
+        ),
         ("open2ch", "ranking.zip"): zipped({"dev.tsv": "1\t" + "\t".join(POSTS[2:]).replace(" ", "__BR__") + "\n"}),
         ("open2ch-livejupiter", "test.src"): f"▁{' '.join(POSTS[0].replace(' ', '▁'))}\n",
         ("ud-ewt", "dev.conllu"): conllu("s0", NOUNS[0]),
@@ -179,6 +186,7 @@ def write_sources(root):
         )
     written = {"term": "no cap", "gloss": "honestly", "spans": [[0, 6]], "text": "no cap it works"}
     (root / "labels/en-written.jsonl").write_text(json.dumps(written) + "\n")
+    (root / "labels/en-held-out.jsonl").write_text(json.dumps({"kind": "names", "text": "Zorb is here"}) + "\n")
     written = {"term": "ぴえん", "gloss": "boo-hoo", "spans": [[2, 5, "bln"]], "text": "雨でぴえん"}
     (root / "labels/ja-written.jsonl").write_text(json.dumps(written) + "\n")
     for name in ("hi-written", "hi-held-out"):

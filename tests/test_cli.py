@@ -1,18 +1,21 @@
+import csv
 import json
 import re
+import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
 from slang_models.cli import main
-from slang_models.writers import format_spans
+from slang_models.writers import format_pretty
 
 
 @pytest.fixture
 def run(capsys):
     def run(*arguments):
-        status = main(["tag", *map(str, arguments)])
+        status = main(["tag", "--no-meanings", *map(str, arguments)])
         return status, *capsys.readouterr()
 
     return run
@@ -69,12 +72,12 @@ def test_escape_codes_stay_text(run, output_format):
 
 def test_colour():
     result = {"text": "oh lol", "spans": [{"start": 3, "end": 6, "word": "lol", "type": "NEW_WORD"}]}
-    assert format_spans(result, colour=True) == "oh \x1b[1;35mlol\x1b[0m"
+    assert format_pretty(result, colour=True) == "oh \x1b[1;35mlol\x1b[0m"
 
 
 def test_stdin_into_a_pipe_that_closes(tmp_path):
     (tmp_path / "in.txt").write_text("lol\n" * 50_000)
-    command = [sys.executable, "-m", "slang_models", "tag"]
+    command = [sys.executable, "-m", "slang_models", "tag", "--no-meanings"]
     with (tmp_path / "in.txt").open() as lines:
         process = subprocess.Popen(command, stdin=lines, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
     assert process.stdout.readline() == "[[lol]]\n"
@@ -105,3 +108,68 @@ def test_moderate(capsys):
 def test_a_model_for_the_other_task_is_refused(run, capsys):
     assert "not one of ours for token-classification" in run("--model", "hinglish-abuse-lstm", "lol")[2]
     assert main(["moderate", "--model", "slang-bilstm-crf", "lol"]) == 1
+
+
+def test_meanings_follow_a_tab(capsys):
+    main(["tag", "tbh ok"])
+    main(["tag", "--format", "jsonl", "tbh ok"])
+    pretty, line = capsys.readouterr().out.splitlines()
+    assert pretty == "[[tbh]] ok\ttbh: to be honest"
+    assert json.loads(line)["spans"][0]["meaning"] == "to be honest"
+
+
+def test_other_columns_are_kept_and_formulas_stay_text(run, tmp_path):
+    (tmp_path / "in.csv").write_text('=id;score;Body\n007;-5;"=1+1\nlol"\n@x;;草\x1b\n', encoding="utf-8")
+    flags = ["--input", tmp_path / "in.csv", "--text-column", "body"]
+    assert run(*flags, "--output", tmp_path / "out.csv") == (0, "", "")
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = [[row[name] for name in ("'=id", "input_score", "text")] for row in csv.DictReader(file)]
+    assert rows == [["007", "-5", "'=1+1\nlol"], ["'@x", "", "草\x1b"]]
+    assert "\x1b" not in run(*flags, "--format", "csv")[1]
+    first = json.loads(run(*flags, "--format", "jsonl")[1].splitlines()[0])
+    assert (first["=id"], first["input_score"], first["text"]) == ("007", "-5", "=1+1\nlol")
+
+
+def test_a_failed_run_leaves_the_old_output_and_nothing_else(run, tmp_path):
+    (tmp_path / "in.jsonl").write_text('{"text": "lol"}\n' * 9000 + "{")
+    (tmp_path / "out.jsonl").write_text("old")
+    assert run("--input", tmp_path / "in.jsonl", "--output", tmp_path / "out.jsonl")[0] == 1
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.jsonl", "out.jsonl"]
+    assert (tmp_path / "out.jsonl").read_text() == "old"
+
+
+def test_the_input_is_never_overwritten(run, tmp_path):
+    (tmp_path / "in.txt").write_text("lol")
+    (tmp_path / "link.txt").symlink_to(tmp_path / "in.txt")
+    assert "also an input" in run("--input", tmp_path / "in.txt", "--output", tmp_path / "link.txt")[2]
+    assert (tmp_path / "in.txt").read_text() == "lol"
+
+
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGTERM, 143)])
+def test_a_signal_ends_the_run_quietly_and_leaves_no_file(tmp_path, stop, status):
+    command = [sys.executable, "-m", "slang_models", "tag", "--output", tmp_path / "out.jsonl"]
+    # A shell starts background jobs with Ctrl-C ignored.
+    restore = {"preexec_fn": lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)}
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, **restore) as process:
+        while not any(tmp_path.iterdir()) and process.poll() is None:
+            time.sleep(0.01)
+        process.send_signal(stop)
+        assert (process.wait(), process.stderr.read(), list(tmp_path.iterdir())) == (status, b"", [])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status"),
+    [
+        (["--help"], 0),
+        (["tag", "--threshold", "2"], 2),
+        (["tag", "x", "--input", "y"], 2),
+        (["tag", "--input", "absent"], 1),
+    ],
+)
+def test_help_and_usage_errors_do_not_import_torch(arguments, status):
+    process = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "slang_models", *arguments], capture_output=True, text=True
+    )
+    assert process.returncode == status
+    assert "slang_models.cli" in process.stderr
+    assert "torch" not in process.stderr

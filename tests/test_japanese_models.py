@@ -1,16 +1,16 @@
 import pytest
 import torch
 
-from slang_models.modeling.japanese.alignment import Alignment
-from slang_models.modeling.japanese.word_level import labels_of_words
+from slang_models.modeling.japanese.characters import align
 from slang_models.modeling.layers.scalar_mix import ScalarMix
+from slang_models.modeling.layers.word_level import labels_of_words
 from slang_models.tagging import SlangTaggingPipeline
 from tiny import JAPANESE_TEXTS, TINY_MODELS, randomise, tiny_japanese
 
 
 def encode(tokenizer, *texts):
     inputs = tokenizer(list(texts), padding=True, return_tensors="pt")
-    return inputs, Alignment(inputs["place_ids"], inputs["attention_mask"].bool())
+    return inputs, align(inputs["place_ids"], inputs["attention_mask"].bool())
 
 
 @pytest.mark.parametrize(
@@ -78,6 +78,6 @@ def test_word_level_spans_are_whole_words():
 
 def test_labels_that_cut_words_widen_to_a_legal_sequence():
     scheme = tiny_japanese()[0].scheme
-    alignment = Alignment(torch.tensor([[1, 0, 1, 0, 1, 0, 1, 1, 1]]), torch.ones(1, 9, dtype=torch.bool))
+    alignment = align(torch.tensor([[1, 0, 1, 0, 1, 0, 1, 1, 1]]), torch.ones(1, 9, dtype=torch.bool))
     labels = torch.tensor([[0, 1, 2, 0, 1, 3, 4, 0, -100]])
     assert labels_of_words(labels, alignment, scheme).tolist() == [[1, 2, 3, 4, 0, -100]]

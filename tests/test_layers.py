@@ -1,5 +1,7 @@
 import math
+from itertools import accumulate
 
+import numpy as np
 import pytest
 import torch
 from hypothesis import given
@@ -9,11 +11,13 @@ from slang_models.modeling.english.collocations import Collocations
 from slang_models.modeling.layers.bilstm import MaskedBiLstm
 from slang_models.modeling.layers.bio import BioScheme, bio_labels
 from slang_models.modeling.layers.char_cnn import CharCnn
-from slang_models.modeling.layers.count_table import HASH_MASK, CountTable
+from slang_models.modeling.layers.count_table import HASH_MASK, CountTable, hash_pair, hash_phrases
 from slang_models.modeling.layers.feature_boosting import FeatureBoosting
 from slang_models.modeling.layers.heads import MlpHead
 from slang_models.modeling.layers.windows import Windows
-from slang_models.modeling.layers.word_list import WordList
+from slang_models.modeling.layers.word_list import WordLists
+from slang_models.modeling.tokenization import EncodedTexts
+from slang_models.training.word_lists import Tally
 from tiny import randomise
 
 SCHEME = BioScheme(bio_labels("XY"))
@@ -64,10 +68,16 @@ def test_windows_return_each_token_once_with_its_context(seed, length, density):
     assert (last >= (numbers[..., 0] + 2).minimum(mask.sum(1, keepdim=True)))[mask].all()
 
 
+@given(hashes=st.lists(st.integers(0, HASH_MASK), min_size=1, max_size=16))
+def test_phrase_hashes_are_the_fold_that_checkpoints_hold(hashes):
+    assert hash_phrases(torch.tensor([hashes]), len(hashes))[0, 0].tolist() == list(accumulate(hashes, hash_pair))
+
+
 def test_word_list_marks_the_start_inside_and_end_of_a_phrase():
-    words = WordList(max_length=3)
-    words.fit(torch.tensor([1, 2, 3, 9, 1, 2, 3, 9, 4]), [(0, 2), (8, 8)])
-    shares = words(torch.tensor([[4, 1, 2, 3, 2]]))[0, :, ::3]
+    words, labels = WordLists({"hashes": 3}), [1, 2, 2, 0, 0, 0, 0, 0, 1]
+    corpus = EncodedTexts({"hashes": np.array([1, 2, 3, 9, 1, 2, 3, 9, 4]), "labels": np.array(labels)}, np.array([9]))
+    Tally(words, corpus, SCHEME).fill()
+    shares = words({"hashes": torch.tensor([[4, 1, 2, 3, 2]])})[0, :, ::3]
     expected = [[1 / 1.5, 0, 0, 0], [0, 0.4, 0, 0], [0, 0, 0.4, 0], [0, 0, 0, 0.4], [0, 0, 0, 0]]
     torch.testing.assert_close(shares, torch.tensor(expected))
 

@@ -11,7 +11,7 @@ USE = """
 import modeling, slang_models, slang_models.train
 from slang_models.cli import main
 assert modeling.MINE and "installed" in slang_models.modeling.__file__
-main(["tag", "ngl that new album is sick"])
+main(["tag", "--no-meanings", "ngl that new album is sick"])
 """
 
 

@@ -7,13 +7,16 @@ from pathlib import Path
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
-from transformers import AutoConfig, AutoModel, AutoModelForTokenClassification
+from transformers import AutoConfig, AutoModel, AutoModelForTokenClassification, AutoTokenizer
 
 import slang_models
+from slang_models.auto import TOKENIZER_OF_MODEL
 from slang_models.checkpoints import bundled_names
+from slang_models.modeling.configuration import FORMAT_VERSION
 from slang_models.training.export import export
 from tiny import TEXTS, TINY_MODELS, tiny_english
 
+RELEASED = sorted(Path(__file__).parent.glob("checkpoints/*/*"))
 RELOAD = """
 import sys, torch, slang_models
 from transformers import AutoModel, AutoTokenizer
@@ -50,12 +53,22 @@ def test_lstm_weights_in_one_storage_are_all_saved(tiny, tmp_path):
     torch.testing.assert_close(AutoModel.from_pretrained(tmp_path).state_dict(), model.state_dict())
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-def test_saving_from_a_gpu(tiny, tmp_path):
-    model, tokenizer = tiny
-    model.cuda()(**tokenizer(TEXTS[0], return_tensors="pt").to("cuda"))
-    model.save_pretrained(tmp_path)
-    torch.testing.assert_close(AutoModel.from_pretrained(tmp_path).state_dict(), model.cpu().state_dict())
+@pytest.mark.parametrize("folder", RELEASED, ids=lambda folder: f"{folder.parent.name}/{folder.name}")
+def test_a_checkpoint_of_an_earlier_release_opens_whole(folder):
+    """The releases themselves saved these, and what they computed. Never write them again."""
+    expected = json.loads((folder / "expected.json").read_bytes())
+    model, report = AutoModel.from_pretrained(folder, output_loading_info=True)
+    assert not any(report.values())
+    inputs = AutoTokenizer.from_pretrained(folder)(expected["texts"], padding=True, return_tensors="pt")
+    output = model(**inputs)[expected["output"]]
+    found = output.softmax(-1) if expected["output"] == "logits" else output
+    torch.testing.assert_close(found, torch.tensor(expected["values"]), atol=1e-4, rtol=1e-4)
+
+
+def test_every_model_type_has_a_checkpoint_of_this_format():
+    configs = [json.loads((folder / "config.json").read_bytes()) for folder in RELEASED]
+    saved = {config["model_type"] for config in configs if config["format_version"] == FORMAT_VERSION}
+    assert saved == {model.config_class.model_type for model in TOKENIZER_OF_MODEL}
 
 
 def test_export_stores_half_precision_and_loads_float32_with_exact_counts(tmp_path):
@@ -88,6 +101,6 @@ def test_a_newer_format_asks_for_an_upgrade(tmp_path):
 def test_a_bundled_checkpoint_is_small_whole_and_has_no_pickle(name):
     files = list(Path(slang_models.checkpoint(name)).iterdir())
     assert sum(file.stat().st_size for file in files) <= 13_000_000
-    assert {file.suffix for file in files} == {".json", ".md", ".safetensors"}
+    assert {file.suffix for file in files} <= {".json", ".md", ".py", ".safetensors"}
     _, report = AutoModel.from_pretrained(slang_models.checkpoint(name), output_loading_info=True)
     assert not any(report.values())

@@ -2,16 +2,20 @@ import json
 import random
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 import yaml
 from transformers import RobertaConfig, RobertaModel
 
 import slang_models
+from slang_models.experiments import english_tables
 from slang_models.metrics import score_tagger
 from slang_models.train import check_recipe, main
-from slang_models.training.examples import Views, cross_fit_word_lists, encode_rows
+from slang_models.training.augmentation import draw_spans
+from slang_models.training.examples import Views, encode_rows
 from slang_models.training.recipe import Recipe, read_recipe
+from slang_models.training.word_lists import Tally
 from slang_models.training.word_vectors import reduce_input_embeddings
 from tiny import ENGLISH_SIZES, ROWS, tiny_english
 
@@ -24,7 +28,12 @@ def write_recipe(folder, model_type="slang-bilstm-crf", **changes):
         "corpus": "social",
         "model": {"model_type": model_type, **ENGLISH_SIZES, "dropout": 0.0},
         "resources": {"social_text": True, "pos_epochs": 30},
-        "training": {"num_train_epochs": 8, "learning_rate": 0.05, "per_device_train_batch_size": 8},
+        "training": {
+            "num_train_epochs": 20,
+            "learning_rate": 0.05,
+            "early_stopping_patience": 0,
+            "per_device_train_batch_size": 8,
+        },
     }
     (folder / "recipe.yaml").write_text(yaml.safe_dump(recipe | changes))
     return ["--recipe", str(folder / "recipe.yaml"), "--output_dir", str(folder / "out")]
@@ -77,9 +86,17 @@ def test_shipped_recipes_are_valid(path):
 def test_a_row_does_not_see_its_own_labels_in_the_word_list():
     model, tokenizer = tiny_english()
     examples = encode_rows([ROWS[0], ROWS[3], ROWS[3]], tokenizer, model.config.label2id)
-    cross_fit_word_lists(model.encoder.features.word_lists, examples, model.scheme, random.Random(0))
-    assert examples[0]["word_list_features"][4, 0] == 0
-    assert examples[1]["word_list_features"][1, 0] > 0.5
+    features = Tally(model.encoder.features.word_lists, examples, model.scheme).cross_fit(np.random.default_rng(0))
+    assert features[4, 0] == 0
+    assert features[examples.starts[1] + 1, 0] > 0.5
+
+
+def test_a_phrase_that_is_slang_only_in_a_row_leaves_no_trace_in_its_features():
+    model, tokenizer = tiny_english()
+    examples = encode_rows([ROWS[2], {**ROWS[2], "spans": []}], tokenizer, model.config.label2id)
+    features = Tally(model.encoder.features.word_lists, examples, model.scheme).cross_fit(np.random.default_rng(0))
+    assert not features[1, 3:12].any()
+    assert features[examples.starts[1] + 1, 3] > 0.5
 
 
 def test_word_vectors_keep_the_likeness_of_the_embeddings(tmp_path):
@@ -99,21 +116,32 @@ def test_word_vectors_keep_the_likeness_of_the_embeddings(tmp_path):
 def test_hidden_forms_are_missing_from_the_word_list():
     model, tokenizer = tiny_english()
     examples = encode_rows([ROWS[1], ROWS[3]] * 3, tokenizer, model.config.label2id)
-    cross_fit_word_lists(model.encoder.features.word_lists, examples, model.scheme, random.Random(0), hidden_share=1)
-    assert not any(example["word_list_features"][:, 0].any() for example in examples)
+    tally = Tally(model.encoder.features.word_lists, examples, model.scheme)
+    assert tally.cross_fit(np.random.default_rng(0))[:, 0].any()
+    assert not tally.cross_fit(np.random.default_rng(0), hidden_share=1)[:, 0].any()
 
 
 def test_augmented_examples_keep_each_label_on_its_word():
     model, tokenizer = tiny_english()
     rows = [{**row, "source": "written"} for row in ROWS * 10]
     views = Views(count=2, recased_share=0.5, aside_share=0.5, lead_in_share=0.5, repeats={"written": 2})
-    examples = views.examples(rows, model, tokenizer, random.Random(0))
-    assert len(examples) == 160
-    assert max(int((example["labels"] == 1).sum()) for example in examples) > 2
-    tagged = {
-        (tokenizer.convert_ids_to_tokens(word), label)
-        for example in examples
-        for word, label in zip(example["input_ids"].tolist(), example["labels"].tolist(), strict=True)
-        if label
-    }
+    examples = views.examples(rows, model, tokenizer, 0)
+    assert len(examples.lengths) == 160
+    assert max((examples.row(index)["labels"] == 1).sum() for index in range(160)) > 2
+    pairs = zip(examples.inputs["input_ids"].tolist(), examples.inputs["labels"].tolist(), strict=True)
+    tagged = {(tokenizer.convert_ids_to_tokens(word), label) for word, label in pairs if label}
     assert tagged == {("<s>", -100), ("lol", 1), ("lit", 3), ("no", 3), ("cap", 4)}
+
+
+def test_the_papers_tables_and_figures(data_dir, tmp_path, capsys):
+    flags = write_recipe(tmp_path, corpus="paper", resources={"pos_epochs": 1}, training={"max_steps": 2})[:2]
+    english_tables.main([*flags, "--data_dir", str(data_dir), "--figures", str(tmp_path)])
+    output = capsys.readouterr().out
+    assert [output.count(f"| {name}") for name in ("Random guess", "MLP (", "CRF (")] == [2, 14, 14]
+    assert sorted(path.name for path in tmp_path.glob("*.png")) == ["ablation.png", "pos-shifts.png"]
+
+
+def test_a_teachers_span_is_kept_by_its_chance():
+    rows = [{"text": "lol", "spans": [{"start": 0, "end": 3, "type": "NEW_WORD", "chance": 0.3}]}] * 1000
+    assert 250 < sum(len(row["spans"]) for row in draw_spans(rows, random.Random(0))) < 350
+    assert not draw_spans(rows, None)[0]["spans"]

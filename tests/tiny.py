@@ -1,9 +1,11 @@
 """Tiny models with odd sizes, random weights and filled tables."""
 
+import json
 from functools import partial
 
 import torch
-from transformers import AutoConfig, AutoModel
+from tokenizers import ByteLevelBPETokenizer
+from transformers import AutoConfig, AutoModel, RobertaConfig, RobertaModel, RobertaTokenizer
 
 from slang_models.modeling.english.configuration_bilstm import ADDED_FEATURES, PAPER_FEATURES
 from slang_models.modeling.english.tokenization_english import EnglishSlangTokenizer
@@ -11,7 +13,8 @@ from slang_models.modeling.hinglish.tokenization_hinglish import HinglishTokeniz
 from slang_models.modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
 from slang_models.modeling.layers.count_table import hash_text
 from slang_models.modeling.tokenization import SPECIAL_TOKENS
-from slang_models.training.examples import encode_rows, fit_word_lists
+from slang_models.training.examples import encode_rows
+from slang_models.training.word_lists import Tally
 
 ROWS = [
     {"text": "that party was lit", "spans": [{"start": 15, "end": 18, "type": "NEW_SENSE"}]},
@@ -57,7 +60,7 @@ def tiny_english(model_type="slang-bilstm-crf", **settings):
         features.pos_tagger.count((word, 1 + at % 2) for at, word in enumerate(hashes.tolist()))
     if features.dictionary:
         features.dictionary.fill({hash_text("lit"): (7,), hash_text("lamp"): (3,)})
-    fit_word_lists(features.word_lists, encode_rows(ROWS, tokenizer, model.config.label2id), model.scheme)
+    Tally(features.word_lists, encode_rows(ROWS, tokenizer, model.config.label2id), model.scheme).fill()
     return randomise(model), tokenizer
 
 
@@ -81,7 +84,7 @@ def tiny_japanese(**settings):
     sizes = {"feature_size": 3, "lstm_size": 7, "window_size": 29, "window_margin": 3}
     model, tokenizer = tiny_japanese_model("slang-ja-elmo-crf", **{"features": features} | sizes | settings)
     examples = encode_rows(JAPANESE_ROWS, tokenizer, model.config.label2id)
-    fit_word_lists(model.encoder.added.word_lists, examples, model.scheme)
+    Tally(model.encoder.added.word_lists, examples, model.scheme).fill()
     return model, tokenizer
 
 
@@ -90,6 +93,21 @@ def tiny_hinglish(**settings):
     sizes = {"vocab_size": len(tokenizer), "embedding_size": 5, "lstm_size": 7, "dense_sizes": [9, 11]}
     settings = {"num_subwords": 13, "pooling": "max", "window_size": 16} | settings
     return randomise(AutoModel.from_config(AutoConfig.for_model("hinglish-abuse-lstm", **sizes | settings))), tokenizer
+
+
+def tiny_transformer():
+    """An encoder with no head, which reads 18 tokens at most."""
+    pieces = ByteLevelBPETokenizer(add_prefix_space=True)
+    special = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
+    pieces.train_from_iterator(
+        [*TEXTS, "my feels is sick"], min_frequency=1, special_tokens=special, show_progress=False
+    )
+    learned = json.loads(pieces.to_str())["model"]
+    tokenizer = RobertaTokenizer(learned["vocab"], list(map(tuple, learned["merges"])), add_prefix_space=True)
+    sizes = {"hidden_size": 16, "num_attention_heads": 2, "num_hidden_layers": 1, "intermediate_size": 16}
+    no_dropout = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
+    config = RobertaConfig(vocab_size=len(tokenizer), max_position_embeddings=20, **sizes, **no_dropout)
+    return RobertaModel(config), tokenizer
 
 
 TINY_TAGGERS = {

@@ -13,7 +13,7 @@ _SPACE_TO_DROP = re.compile(r" (?=[,.;:?!%)](?: |$)|''|n't\b|'(?:s|m|d|re|ve|ll)
 
 def read_wsj(files: SourceFiles) -> list[str]:
     """The distinct sentences, with the treebank's tokens put back together as running text."""
-    return list(dict.fromkeys(_untokenize(tokens) for tokens in _tokenized(files) if tokens))
+    return list(dict.fromkeys(untokenize(tokens) for tokens in _tokenized(files) if tokens))
 
 
 def _tokenized(files: SourceFiles) -> Iterator[list[str]]:
@@ -26,6 +26,6 @@ def _tokenized(files: SourceFiles) -> Iterator[list[str]]:
                 yield [line.split()[0] for line in block.splitlines() if line]
 
 
-def _untokenize(tokens: list[str]) -> str:
+def untokenize(tokens: list[str]) -> str:
     text = " ".join(_SYMBOLS.get(token, token.replace("\\", "")) for token in tokens)
     return _SPACE_TO_DROP.sub("", text).replace("``", '"').replace("''", '"').replace("`", "'")

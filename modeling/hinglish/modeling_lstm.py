@@ -73,7 +73,7 @@ class HinglishLstmForSequenceClassification(TabledPreTrainedModel):
         return ClassifierOutput(loss=loss, logits=logits, last_hidden_state=states)
 
     def _classify(self, input_ids: Tensor, char_ids: Tensor | None, mask: Tensor) -> tuple[Tensor, Tensor]:
-        embeddings = self.embedding_dropout(self._embed(input_ids, char_ids))
+        embeddings = self.embedding_dropout(self.embed(input_ids, char_ids))
         states, _ = self.lstm(embeddings)
         hidden = self.lstm_dropout(self._pool(embeddings, states, mask))
         *hidden_layers, output_layer = self.dense
@@ -81,7 +81,7 @@ class HinglishLstmForSequenceClassification(TabledPreTrainedModel):
             hidden = layer(hidden).relu()
         return output_layer(hidden), states
 
-    def _embed(self, input_ids: Tensor, char_ids: Tensor | None) -> Tensor:
+    def embed(self, input_ids: Tensor, char_ids: Tensor | None) -> Tensor:
         if self.training:
             hidden = torch.rand(input_ids.shape, device=input_ids.device) < self.config.word_dropout
             input_ids = input_ids.masked_fill(hidden, UNKNOWN_ID)

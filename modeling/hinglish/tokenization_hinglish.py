@@ -44,7 +44,9 @@ class HinglishTokenizer(FeatureTokenizer):
 
     def describe_tokens(self, texts: Sequence[str], offsets: Sequence[Offsets]) -> dict[str, Integers]:
         spans = zip(texts, offsets, strict=True)
-        return self._describe([text[start:end] or BOUNDARY_TOKEN for text, tokens in spans for start, end in tokens])
+        return self.describe_forms(
+            [text[start:end] or BOUNDARY_TOKEN for text, tokens in spans for start, end in tokens]
+        )
 
     def encode_texts(self, texts: Sequence[str]) -> EncodedTexts:
         """Works on each distinct piece of text once, and finds no offsets."""
@@ -58,7 +60,7 @@ class HinglishTokenizer(FeatureTokenizer):
         # Each chunk of the stream stands for the run of its forms among all the distinct chunks' forms.
         tokens = np.arange(ends[-1]) + np.repeat(sizes.cumsum()[numbers] - ends, sizes[numbers])
         lengths = np.diff(ends[np.cumsum([len(chunks) + 2 for chunks in chunked]) - 1], prepend=0)
-        inputs = self._describe(" ".join(forms_of.values()).split())
+        inputs = self.describe_forms(" ".join(forms_of.values()).split())
         return EncodedTexts({name: values.take(tokens, axis=0) for name, values in inputs.items()}, lengths)
 
     def _read(self, texts: Sequence[str]) -> tuple[list[list[str]], dict[str, str]]:
@@ -89,7 +91,7 @@ class HinglishTokenizer(FeatureTokenizer):
             for word, key in zip(words, spelling.phonetic_keys(words), strict=True)
         ]
 
-    def _describe(self, forms: list[str]) -> dict[str, Integers]:
+    def describe_forms(self, forms: list[str]) -> dict[str, Integers]:
         chars = np.array(list(map(str.encode, forms)), dtype=f"S{WORD_WIDTH}")
         return {
             "input_ids": np.fromiter(map(self._ids.get, forms, repeat(UNKNOWN_ID)), np.int64),

@@ -6,6 +6,10 @@ Checkpoints hold hashes of these forms: a change to a form needs a new format ve
 import unicodedata
 from enum import IntEnum, IntFlag
 
+from torch import Tensor
+
+from ..layers.alignment import Alignment
+
 # In Oniguruma's syntax. An address or handle is one token, and a character keeps its voicing marks.
 TOKEN_PATTERN = "|".join(
     [
@@ -41,6 +45,10 @@ class Place(IntFlag):
 
 
 NUM_PLACES = 32
+
+
+def align(place_ids: Tensor, mask: Tensor) -> Alignment:
+    return Alignment((place_ids & Place.STARTS_WORD.value) > 0, mask)
 
 
 def normal_form(token: str) -> str:

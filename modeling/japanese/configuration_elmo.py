@@ -47,6 +47,7 @@ class SlangElmoConfig(JointEmbeddingsConfig):
     """
 
     model_type = "slang-ja-elmo"
+    language: ClassVar[str] = "ja"
     keys_to_ignore_at_inference: ClassVar[list[str]] = ["hidden_states"]
 
     num_targets: int = 50_000

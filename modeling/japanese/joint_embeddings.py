@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, nn
 
+from ..layers.alignment import Alignment
 from ..layers.count_table import CountTable, hash_text
 from ..tokenization import UNKNOWN_ID
-from .alignment import Alignment
 from .configuration_elmo import JointEmbeddingsConfig
 
 

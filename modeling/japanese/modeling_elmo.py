@@ -9,7 +9,7 @@ from transformers.utils import ModelOutput, can_return_tuple
 from ..base import TabledPreTrainedModel
 from ..layers.bilm import BidirectionalLanguageModel
 from ..tokenization import PAD_ID, UNKNOWN_ID
-from .alignment import Alignment
+from .characters import align
 from .configuration_elmo import SlangElmoConfig
 from .joint_embeddings import JointEmbeddings
 
@@ -58,7 +58,7 @@ class SlangElmoModel(TabledPreTrainedModel):
         **unused_inputs: Tensor,
     ) -> ElmoOutput:
         """Read the tokenizer's output. The text is its own label; `return_loss=False` skips the softmax."""
-        alignment = Alignment(place_ids, input_ids != PAD_ID if attention_mask is None else attention_mask.bool())
+        alignment = align(place_ids, input_ids != PAD_ID if attention_mask is None else attention_mask.bool())
         word_ids = self.embeddings.look_up(word_hashes, alignment)
         layers = self.bilm(self.embeddings.of_words(input_ids, word_ids, alignment), alignment.word_mask)
         if not return_loss:

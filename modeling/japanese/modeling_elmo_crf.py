@@ -11,14 +11,13 @@ from ..layers.bilstm import MaskedBiLstm
 from ..layers.crf import Decoding
 from ..layers.heads import CrfHead
 from ..layers.scalar_mix import ScalarMix
+from ..layers.word_level import decoding_of_pieces, labels_of_words
 from ..layers.word_list import WordList, WordLists
 from ..tagger import TaggerOutput, TaggerPreTrainedModel
-from .alignment import Alignment
-from .characters import NUM_PLACES, Script
+from .characters import NUM_PLACES, Script, align
 from .configuration_elmo import SlangElmoCrfConfig
 from .joint_embeddings import JointEmbeddings
 from .segmentation import NUM_POS_IDS
-from .word_level import decoding_of_characters, labels_of_words
 
 _SEGMENTATION_RANGES = {"place_ids": NUM_PLACES, "pos_ids": NUM_POS_IDS + 1, "script_ids": len(Script)}
 
@@ -71,7 +70,7 @@ class SlangElmoEncoder(nn.Module):
 
     def forward(self, mask: Tensor, **inputs: Tensor) -> Tensor:
         """Map right-padded inputs to a hidden state for each character, (batch, time, 2 * lstm_size)."""
-        alignment = Alignment(inputs["place_ids"], mask)
+        alignment = align(inputs["place_ids"], mask)
         word_ids = self.embeddings.look_up(inputs["word_hashes"], alignment)
         joint_words = self.embeddings.of_words(inputs["input_ids"], word_ids, alignment)
         of_words, of_characters = [], self.added(inputs)
@@ -139,7 +138,7 @@ class SlangElmoCrfForTokenClassification(TaggerPreTrainedModel):
     ) -> tuple[Decoding, Tensor | None]:
         if self.config.level == "character":
             return super().read_scores(scores, labels, mask, inputs)
-        alignment = Alignment(inputs["place_ids"], mask)
+        alignment = align(inputs["place_ids"], mask)
         labels = None if labels is None else labels_of_words(labels, alignment, self.scheme)
         decoding, loss = super().read_scores(alignment.first(scores), labels, alignment.word_mask, inputs)
-        return decoding_of_characters(decoding, alignment, self.scheme), loss
+        return decoding_of_pieces(decoding, alignment, self.scheme), loss

@@ -2,10 +2,7 @@
 
 import re
 from functools import cache
-from typing import NamedTuple
-
-import fugashi
-import ipadic
+from typing import Any, NamedTuple
 
 NUM_POS_IDS = 69
 # MeCab returns nothing for huge input, and is quadratic in a run of unknown characters.
@@ -20,8 +17,12 @@ class Words(NamedTuple):
 
 
 @cache
-def _mecab() -> fugashi.GenericTagger:
+def _mecab() -> Any:
     """One for each process. It can't be pickled, so no tokenizer holds it."""
+    # Imported here, so that those who tag no Japanese don't load them.
+    import fugashi
+    import ipadic
+
     return fugashi.GenericTagger(f'{ipadic.MECAB_ARGS} -F {_FORMAT} -U {_FORMAT} -E ""')
 
 

@@ -22,11 +22,15 @@ def bio_labels(span_types: Iterable[str]) -> list[str]:
     return ["O", *(f"{prefix}-{span_type}" for span_type in span_types for prefix in "BI")]
 
 
+def is_bio(labels: Sequence[str]) -> bool:
+    return "O" in labels and all(label == "O" or label[:2] in ("B-", "I-") for label in labels)
+
+
 class BioScheme:
     """The rules that follow from label names such as `O`, `B-NEW_WORD` and `I-NEW_WORD`."""
 
     def __init__(self, labels: Sequence[str]) -> None:
-        if "O" not in labels or not all(label == "O" or label[:2] in ("B-", "I-") for label in labels):
+        if not is_bio(labels):
             raise ValueError(f"A tagger's labels must be 'O' and names that start with 'B-' or 'I-', not {labels}.")
         self.labels = list(labels)
         self.outside = self.labels.index("O")

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import TypeVar
 
 import numpy as np
@@ -11,6 +12,7 @@ from torch import Tensor, nn
 from torch.nn.functional import pad
 
 HASH_MASK = 2**31 - 1
+_MULTIPLIER = 1_000_003
 Hash = TypeVar("Hash", int, Tensor, NDArray[np.int64])
 
 
@@ -20,7 +22,23 @@ def hash_text(text: str) -> int:
 
 
 def hash_pair(first: Hash, second: Hash) -> Hash:
-    return (first * 1_000_003 + second) & HASH_MASK
+    return (first * _MULTIPLIER + second) & HASH_MASK
+
+
+def hash_phrases(hashes: Tensor, max_length: int) -> Tensor:
+    """Fold `hash_pair` over the 1 to `max_length` tokens from each position of (batch, time), in a new last dimension.
+
+    The fold is a polynomial modulo a power of two, so a running sum gives every length, and overflow does no harm.
+    """
+    inverse_powers, powers = _powers(max_length, hashes.device)
+    runs = pad(hashes, (0, max_length - 1)).unfold(1, max_length, 1)
+    return (runs * inverse_powers).cumsum_(-1).mul_(powers).bitwise_and_(HASH_MASK)
+
+
+@cache
+def _powers(count: int, device: torch.device) -> tuple[Tensor, ...]:
+    rows = [[pow(_MULTIPLIER, sign * power, HASH_MASK + 1) for power in range(count)] for sign in (-1, 1)]
+    return torch.tensor(rows, device=device).unbind()
 
 
 def shift(values: Tensor, steps: int) -> Tensor:
@@ -37,7 +55,7 @@ class CountTable(nn.Module):
 
     def __init__(self, *, columns: int, dtype: torch.dtype = torch.int32) -> None:
         super().__init__()
-        # The last row holds the largest key and zeros: every search ends inside the table, and misses read it.
+        # The last row holds the largest key and zeros, so that every search ends inside the table.
         self.register_buffer("keys", torch.full((1,), HASH_MASK, dtype=torch.int32))
         self.register_buffer("values", torch.zeros(1, columns, dtype=dtype))
 
@@ -52,12 +70,24 @@ class CountTable(nn.Module):
 
     def fill(self, rows: Mapping[int, Sequence[int]]) -> None:
         keys = sorted(rows)
-        self.keys = self.keys.new_tensor([*keys, HASH_MASK])
-        self.values = self.values.new_tensor([*(rows[key] for key in keys), [0] * self.values.shape[1]])
+        self.fill_sorted(torch.tensor(keys), torch.tensor([rows[key] for key in keys]).view(-1, self.values.shape[1]))
+
+    def fill_sorted(self, keys: Tensor, values: Tensor) -> None:
+        self.keys = pad(keys.to(self.keys), (0, 1), value=HASH_MASK)
+        self.values = pad(values.to(self.values), (0, 0, 0, 1))
 
     def forward(self, hashes: Tensor) -> Tensor:
         """Map (...) to (..., columns)."""
-        wanted = hashes.int().flatten()
+        rows, found = self._search(hashes.flatten())
+        return (self.values.index_select(0, rows) * found[:, None]).long().view(*hashes.shape, -1)
+
+    def find(self, hashes: Tensor) -> tuple[Tensor, Tensor]:
+        """Where in the flattened `hashes` the table has a row, and those rows. It suits hashes that mostly miss."""
+        rows, found = self._search(hashes.flatten())
+        positions = found.nonzero().squeeze(1)
+        return positions, self.values.index_select(0, rows.index_select(0, positions))
+
+    def _search(self, hashes: Tensor) -> tuple[Tensor, Tensor]:
+        wanted = hashes.int()
         rows = torch.searchsorted(self.keys, wanted)
-        rows = rows.masked_fill(self.keys.index_select(0, rows) != wanted, self.size)
-        return self.values.index_select(0, rows).long().unflatten(0, hashes.shape)
+        return rows, self.keys.index_select(0, rows) == wanted

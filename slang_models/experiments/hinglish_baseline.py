@@ -12,8 +12,9 @@ from sklearn.metrics import roc_auc_score
 from ..checkpoints import CLASSIFIER
 from ..data_builders.files import SourceFiles
 from ..moderation import AbuseClassificationPipeline
-from ..moderation_report import Predict, markdown_table, measure_moderation, score_labels
+from ..moderation_report import Predict, measure_moderation, score_labels
 from ..pipelines import pipeline
+from ..publishing.cards import markdown_table
 from ..spans import Corpus
 from ..train_classifier import load_corpora
 from ..training.classifier import CLASSIFIER_DEFAULTS, Vocabulary, fit_classifier

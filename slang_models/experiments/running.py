@@ -15,7 +15,7 @@ from ..corpora import load_rows
 from ..spans import Corpus
 from ..tagging import SlangTaggingPipeline
 from ..train import TAGGER_DEFAULTS, check_recipe, fit, recipe_from_options
-from ..training.command_line import default_arguments, reporting
+from ..training.command_line import Arguments, default_arguments, reporting
 from ..training.recipe import Recipe
 
 logger = logging.getLogger(__name__)
@@ -40,7 +40,8 @@ def experiment(
 def scratch_arguments(settings: Mapping[str, Any], seed: int) -> Iterator[TrainingArguments]:
     # Trainer prints its log to stdout, where the experiment's results go.
     with TemporaryDirectory() as scratch, redirect_stdout(StringIO()):
-        yield TrainingArguments(scratch, **default_arguments() | dict(settings) | {"seed": seed, "disable_tqdm": True})
+        quiet: dict[str, Any] = {"seed": seed, "disable_tqdm": True, "report_to": "none"}
+        yield Arguments(scratch, **default_arguments() | dict(settings) | quiet)
 
 
 def read_tagger_recipe(options: Namespace) -> tuple[Recipe, Corpus]:
@@ -52,5 +53,4 @@ def read_tagger_recipe(options: Namespace) -> tuple[Recipe, Corpus]:
 def fit_quietly(recipe: Recipe, corpus: Corpus, seed: int, data_dir: str | None, name: str) -> SlangTaggingPipeline:
     logger.info("Training %s", name)
     with scratch_arguments(TAGGER_DEFAULTS | recipe.training, seed) as arguments:
-        trainer, _ = fit(recipe, corpus, arguments, data_dir)
-    return SlangTaggingPipeline(model=trainer.model.eval(), tokenizer=trainer.processing_class)
+        return fit(recipe, corpus, arguments, data_dir)[0]

@@ -3,14 +3,29 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Sequence
+from itertools import chain
 
-import torch
-from torch import Tensor
+import numpy as np
 
+from ..modeling.tokenization import EncodedTexts, Integers
 from ..spans import Row
 
 _FEWEST_USES_OF_AN_ASIDE = 10
 _LONGEST_RUN = 40
+
+
+def draw_spans(rows: Sequence[Row], generator: random.Random | None) -> list[Row]:
+    """Keep each of a teacher's spans by its `chance`, so that over many views the model learns the teacher's doubt.
+
+    With no generator, those that are likelier than not are kept.
+    """
+    draw = generator.random if generator else lambda: 0.5
+    return [
+        {**row, "spans": [span for span in row["spans"] if draw() < span["chance"]]}
+        if row["spans"] and "chance" in row["spans"][0]
+        else row
+        for row in rows
+    ]
 
 
 def recase(rows: Sequence[Row], share: float, generator: random.Random) -> list[Row]:
@@ -38,6 +53,7 @@ def add_asides(rows: Sequence[Row], share: float, generator: random.Random) -> l
     at_edges = Counter(
         (row["text"][span["start"] : span["end"]].lower(), span["type"], span["start"] == 0)
         for row in rows
+        if row.get("source") != "teacher"
         for span in row["spans"]
         if span["start"] == 0 or span["end"] == len(row["text"])
     )
@@ -58,17 +74,36 @@ def add_asides(rows: Sequence[Row], share: float, generator: random.Random) -> l
     ]
 
 
+def transplant(
+    rows: Sequence[Row], forms: set[str], hosts: Sequence[Row], count: int, generator: random.Random
+) -> list[Row]:
+    """Put spans of `rows` that have one of `forms` where `hosts` have their only span, to show them in new contexts."""
+    uses = [(row["text"][span["start"] : span["end"]], span["type"]) for row in rows for span in row["spans"]]
+    uses, hosts = [use for use in uses if use[0].lower() in forms], [row for row in hosts if len(row["spans"]) == 1]
+
+    def into(host: Row) -> Row:
+        (word, span_type), start, end = generator.choice(uses), host["spans"][0]["start"], host["spans"][0]["end"]
+        span = {"start": start, "end": start + len(word), "type": span_type}
+        return {"text": host["text"][:start] + word + host["text"][end:], "spans": [span]}
+
+    return [into(host) for host in generator.sample(hosts, min(count, len(hosts)))] if uses else []
+
+
 def add_lead_ins(
-    examples: Sequence[dict[str, Tensor]], share: float, outside: int, generator: random.Random
-) -> list[dict[str, Tensor]]:
-    """Start some examples with another one, or with a run of one of its plain tokens, as in a long text or spam."""
+    encoded: EncodedTexts, rows: Integers, share: float, outside: int, generator: random.Random
+) -> EncodedTexts:
+    """The `rows`, some of which start with another, or with a run of one plain token, as in a long text or spam."""
+    labels, starts, ends = encoded.inputs["labels"], encoded.starts, encoded.starts + encoded.lengths
 
-    def with_lead_in(example: dict[str, Tensor]) -> dict[str, Tensor]:
-        other = generator.choice(examples)
-        tokens = list(range(len(other["labels"]) - 1))
-        plain = [token for token in tokens if other["labels"][token] == outside]
+    def with_lead_in(row: int) -> list[int]:
+        other = rows[generator.randrange(len(rows))]
+        tokens = list(range(starts[other], ends[other] - 1))
+        plain = [token for token in tokens if labels[token] == outside]
         if plain and generator.random() < 1 / 3:
-            tokens = [0] + [generator.choice(plain)] * generator.randrange(3, _LONGEST_RUN)
-        return {name: torch.cat([other[name][tokens], values[1:]]) for name, values in example.items()}
+            tokens = tokens[:1] + [generator.choice(plain)] * generator.randrange(3, _LONGEST_RUN)
+        return [*tokens, *range(starts[row] + 1, ends[row])]
 
-    return [with_lead_in(example) if generator.random() < share else example for example in examples]
+    is_led = np.array([generator.random() < share for _ in rows], bool)
+    led = [with_lead_in(row) for row in rows[is_led]]
+    tokens = np.concatenate([encoded.tokens_of(rows[~is_led]), np.fromiter(chain.from_iterable(led), np.int64)])
+    return encoded.take(tokens, np.concatenate([encoded.lengths[rows[~is_led]], np.fromiter(map(len, led), np.int64)]))

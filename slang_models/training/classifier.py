@@ -16,18 +16,18 @@ from ..data_builders.files import SourceFiles
 from ..metrics import AbuseClassification
 from ..modeling.hinglish.modeling_lstm import HinglishLstmForSequenceClassification as Classifier
 from ..modeling.hinglish.tokenization_hinglish import HinglishTokenizer
-from ..modeling.tokenization import SPECIAL_TOKENS
+from ..modeling.tokenization import SPECIAL_TOKENS, EncodedTexts
 from ..spans import Corpus, Row
+from .batches import Examples, compact
 from .classifier_recipe import ClassifierRecipe
-from .examples import Example, collate, to_examples
 from .glove import WINDOW, train_glove
 from .hinglish_tokenizers import build_tokenizer
+from .trainer import LATEST, ReproducibleTrainer
 from .word2vec import gensim_word2vec
 from .word_vectors import reduce_input_embeddings, standardise
 
 Corpora = Mapping[str, Corpus]
 CLASSIFIER_DEFAULTS = {
-    "train_sampling_strategy": "group_by_length",
     "load_best_model_at_end": True,
     "metric_for_best_model": "macro_f1",
 }
@@ -54,7 +54,8 @@ class Vocabulary:
         if recipe.embeddings == "pretrained":
             return cls(tokenizer, reduce_input_embeddings(recipe.pretrained_model, words, size))
 
-        sentences = [example["input_ids"][1:-1].tolist() for example in encode_posts(rows, tokenizer)]
+        encoded = encode_posts([row["text"] for row in rows], tokenizer)
+        sentences = [encoded.row(index)["input_ids"][1:-1].tolist() for index in range(len(rows))]
         if recipe.embeddings == "glove":
             vectors = train_glove(sentences, len(words), size, epochs=recipe.embedding_epochs, like=like)
         else:
@@ -85,23 +86,40 @@ class Vocabulary:
         return model
 
 
-def encode_posts(rows: Sequence[Row], tokenizer: HinglishTokenizer) -> list[Example]:
-    examples = []
-    for some in chunks(rows):
-        encoded = tokenizer.encode_texts([row["text"] for row in some])
-        examples += to_examples(encoded, ([row["label"]] for row in some))
-    return examples
+def encode_posts(texts: Sequence[str], tokenizer: HinglishTokenizer) -> EncodedTexts:
+    return EncodedTexts.join([compact(tokenizer.encode_texts(some)) for some in chunks(texts)])
 
 
-def _collate(examples: Sequence[Example]) -> Example:
-    batch = collate(examples)
-    return batch | {"labels": batch["labels"][:, 0]}
+def labelled_posts(rows: Sequence[Row], tokenizer: HinglishTokenizer) -> Examples:
+    return Examples(encode_posts([row["text"] for row in rows], tokenizer), np.array([row["label"] for row in rows]))
 
 
-def _score(output: EvalPrediction) -> dict[str, float]:
-    return AbuseClassification(keep_in_memory=True).compute(
-        predictions=output.predictions.argmax(-1), references=output.label_ids
+def train_on(
+    model: Classifier,
+    tokenizer: HinglishTokenizer,
+    arguments: TrainingArguments,
+    train: Examples,
+    validation: Sequence[Row],
+) -> Trainer:
+    """The `label` of a validation row is a place in the model's labels."""
+
+    def score(output: EvalPrediction) -> dict[str, float]:
+        return AbuseClassification(keep_in_memory=True).compute(
+            predictions=output.predictions.argmax(-1), references=output.label_ids, labels=model.config.labels
+        )
+
+    trainer = ReproducibleTrainer(
+        model,
+        arguments,
+        train_dataset=train,
+        eval_dataset=labelled_posts(validation, tokenizer) if validation else None,
+        processing_class=tokenizer,
+        compute_metrics=score,
+        # Adam's weight decay is the paper's L2 penalty, which AdamW's is not.
+        optimizer_cls_and_kwargs=(torch.optim.Adam, {"lr": arguments.learning_rate, "fused": True}),
     )
+    trainer.fit()
+    return trainer
 
 
 def train_stage(
@@ -112,19 +130,7 @@ def train_stage(
     repeats: Mapping[str, int],
 ) -> Trainer:
     rows = [row for row in corpus["train"] for _ in range(repeats.get(row["source"], 1))]
-    trainer = Trainer(
-        model,
-        arguments,
-        data_collator=_collate,
-        train_dataset=encode_posts(rows, tokenizer),
-        eval_dataset=encode_posts(corpus["validation"], tokenizer),
-        processing_class=tokenizer,
-        compute_metrics=_score,
-        # Adam's weight decay is the paper's L2 penalty, which AdamW's is not.
-        optimizer_cls_and_kwargs=(torch.optim.Adam, {"lr": arguments.learning_rate, "fused": True}),
-    )
-    trainer.train(resume_from_checkpoint=arguments.resume_from_checkpoint)
-    return trainer
+    return train_on(model, tokenizer, arguments, labelled_posts(rows, tokenizer), corpus["validation"])
 
 
 def fit_classifier(
@@ -133,7 +139,10 @@ def fit_classifier(
     """Train a new model: on the corpus to transfer from, if there is one, and then on the recipe's own."""
     model = vocabulary.new_model(recipe, arguments.seed)
     if first := recipe.first_stage():
-        settings = {"output_dir": str(Path(arguments.output_dir, first.corpus)), "resume_from_checkpoint": None}
+        settings = {
+            "output_dir": str(Path(arguments.output_dir, first.corpus)),
+            "resume_from_checkpoint": arguments.resume_from_checkpoint and LATEST,
+        }
         train_stage(
             model,
             vocabulary.tokenizer,
@@ -141,6 +150,7 @@ def fit_classifier(
             with_settings(arguments, settings | first.training),
             recipe.repeats,
         )
+        set_seed(arguments.seed)
         model.replace_last_layers(first.dense_size, freeze=first.freeze)
     return train_stage(model, vocabulary.tokenizer, corpora[recipe.corpus], arguments, recipe.repeats)
 

@@ -1,15 +1,19 @@
 """The command line that the training scripts share: a recipe, and flags that override it."""
 
-import json
 import logging
 from argparse import ArgumentParser
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 import torch
 from transformers import HfArgumentParser, TrainingArguments
+
+from ..publishing.hub import Destination
+from ..writers import escape_lines
+from .trainer import LATEST
 
 _DEFAULTS = {
     "learning_rate": 1e-3,
@@ -17,8 +21,21 @@ _DEFAULTS = {
     "per_device_eval_batch_size": 128,
     "eval_strategy": "epoch",
     "save_strategy": "epoch",
-    "save_total_limit": 1,
+    "save_total_limit": 2,
+    "logging_steps": 100,
+    "report_to": "tensorboard",
+    "restore_callback_states_from_checkpoint": True,
+    # Count tables are large, and never change in training.
+    "ddp_broadcast_buffers": False,
 }
+
+
+@dataclass
+class Arguments(TrainingArguments):
+    early_stopping_patience: int = field(
+        default=3,
+        metadata={"help": "With load_best_model_at_end, stop after this many evaluations with no gain; 0: never."},
+    )
 
 
 def recipe_parser(description: str | None) -> ArgumentParser:
@@ -36,35 +53,41 @@ def default_arguments() -> dict[str, Any]:
 
 def parse_training_arguments(
     own: ArgumentParser, argv: Sequence[str] | None, settings: Mapping[str, Any]
-) -> TrainingArguments:
-    """`settings` are the recipe's, and flags override them."""
-    if unknown := settings.keys() - TrainingArguments.__dataclass_fields__.keys():
+) -> tuple[Arguments, Destination | None]:
+    """`settings` are the recipe's, and flags override them. Also gives where to publish, if that was asked for."""
+    if unknown := settings.keys() - Arguments.__dataclass_fields__.keys():
         raise ValueError(f"The recipe's training has unknown settings: {', '.join(sorted(unknown))}.")
-    parser = HfArgumentParser(TrainingArguments, parents=[own], description=own.description, allow_abbrev=False)
+    parser = HfArgumentParser(Arguments, parents=[own], description=own.description, allow_abbrev=False)
     parser.set_defaults(**default_arguments() | dict(settings))
     options = parser.parse_args(argv)
-    if options.recipe is None or options.output_dir is None:
-        raise ValueError("Both --recipe and --output_dir are needed.")
-    if not options.resume_from_checkpoint:
-        refuse_to_overwrite(Path(options.output_dir))
-    return parser.parse_args_into_dataclasses(argv, look_for_args_file=False)[0]
+    if options.output_dir is None:
+        raise ValueError("--output_dir is needed.")
+    folder = Path(options.output_dir)
+    if not options.resume_from_checkpoint or (any(folder.glob("*.*")) and not any(folder.rglob("checkpoint-*"))):
+        refuse_to_overwrite(folder)
+    arguments = parser.parse_args_into_dataclasses(argv, look_for_args_file=False)[0]
+    destination = None
+    if arguments.push_to_hub:
+        repo_id = arguments.hub_model_id or folder.resolve().name
+        destination = Destination(repo_id, private=arguments.hub_private_repo is not False, token=arguments.hub_token)
+        destination.check()
+    # Trainer's own upload would include a pickle with local paths, and it would save the token in that pickle.
+    arguments.push_to_hub, arguments.hub_token = False, None
+    return arguments, destination
 
 
 def refuse_to_overwrite(folder: Path) -> None:
     if folder.exists() and any(folder.iterdir()):
-        raise ValueError(f"{folder} is not empty. Choose another --output_dir.")
-
-
-def write_scores(scores: Mapping[str, Any], folder: Path) -> None:
-    (folder / "scores.json").write_text(json.dumps(scores, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")
+        resume = f", or go on with --resume_from_checkpoint {LATEST}" if any(folder.rglob("checkpoint-*")) else ""
+        raise ValueError(f"{folder} is not empty. Choose another --output_dir{resume}.")
 
 
 @contextmanager
 def reporting(parser: ArgumentParser) -> Iterator[None]:
-    """Show progress, and turn a bad input into one line and exit status 1."""
+    """Show progress, and turn a bad input into a message and exit status 1."""
     logging.basicConfig(format="%(message)s")
     logging.getLogger("slang_models").setLevel(logging.INFO)
     try:
         yield
     except (OSError, ValueError) as error:
-        parser.exit(1, f"error: {error}\n")
+        parser.exit(1, f"error: {escape_lines(str(error))}\n")

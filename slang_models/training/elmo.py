@@ -3,17 +3,20 @@
 import math
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
-from torch.utils.data import Dataset, Sampler
-from transformers import EvalPrediction, Trainer, TrainingArguments
-from transformers.trainer_pt_utils import LengthGroupedSampler
+from numpy.typing import NDArray
+from torch import nn
+from transformers import EvalPrediction, TrainingArguments
 
 from ..modeling.japanese.configuration_elmo import SlangElmoConfig
 from ..modeling.japanese.modeling_elmo import SlangElmoModel
 from ..modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
-from .examples import Example
+from ..modeling.tokenization import Integers
+from .batches import Batch, Batches
+from .trainer import ReproducibleTrainer
 from .word2vec import read_vectors
 
 # Longer lines are cut into pieces, so that one paragraph doesn't set a batch's memory.
@@ -33,19 +36,19 @@ def build_language_model(config: SlangElmoConfig, embeddings: Path) -> tuple[Sla
     return model, JapaneseSlangTokenizer.from_vocabulary(characters)
 
 
-class Lines(Dataset[str]):
-    def __init__(self, lines: Sequence[str]) -> None:
+class Lines(Batches):
+    """Tokenizes each batch when it is needed."""
+
+    def __init__(self, lines: Sequence[str], tokenizer: JapaneseSlangTokenizer) -> None:
         self.pieces = [line[at : at + LONGEST_LINE] for line in lines for at in range(0, len(line), LONGEST_LINE)]
+        self.lengths, self.tokenizer = np.fromiter(map(len, self.pieces), np.int64), tokenizer
 
-    def __len__(self) -> int:
-        return len(self.pieces)
-
-    def __getitem__(self, index: int) -> str:
-        return self.pieces[index]
+    def batch(self, rows: Integers) -> dict[str, NDArray[Any]]:
+        return self.tokenizer.encode_texts([self.pieces[row] for row in rows]).batch(np.arange(len(rows)))
 
 
-class ElmoTrainer(Trainer):
-    """Tokenizes each batch when it is needed, and reports each direction's perplexity on each held-out set."""
+class ElmoTrainer(ReproducibleTrainer):
+    """Reports each direction's perplexity on each held-out set."""
 
     def __init__(
         self,
@@ -56,22 +59,21 @@ class ElmoTrainer(Trainer):
         train_lines: Sequence[str],
         held_out: Mapping[str, Sequence[str]],
     ) -> None:
-        def collate(lines: list[str]) -> Example:
-            batch = tokenizer.encode_texts(lines).batch(np.arange(len(lines)))
-            return {name: torch.from_numpy(values) for name, values in batch.items()}
-
         super().__init__(
             model,
             arguments,
-            data_collator=collate,
-            train_dataset=Lines(train_lines),
-            eval_dataset={name: Lines(lines) for name, lines in held_out.items()},
+            train_dataset=Lines(train_lines, tokenizer),
+            eval_dataset={name: Lines(lines, tokenizer) for name, lines in held_out.items()},
             processing_class=tokenizer,
             compute_metrics=perplexities,
         )
 
-    def _get_train_sampler(self, train_dataset: Lines) -> Sampler[int]:
-        return LengthGroupedSampler(self.args.train_batch_size, lengths=list(map(len, train_dataset.pieces)))
+    def compute_loss(self, model: nn.Module, inputs: Batch, return_outputs: bool = False, **unused: Any) -> Any:
+        """The mean over the words of all the processes, whose gradients are averaged as equals."""
+        output = model(**inputs)
+        words = output["sentence_losses"][:, 2].sum().detach()
+        loss = output["loss"] * words / self.accelerator.reduce(words, "mean")
+        return (loss, output) if return_outputs else loss
 
     def prediction_step(self, *args: object, **kwargs: object) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
         # Trainer computes metrics only where there are labels, and here the text is its own.

@@ -1,11 +1,16 @@
 """GloVe (Pennington, Socher and Manning, 2014): vectors whose products fit the logs of co-occurrence counts."""
 
 from collections.abc import Sequence
+from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor, nn
 from transformers import TrainingArguments
 
+from ..modeling.tokenization import Integers
+from .batches import Batches
 from .side_model import train_side_model
 
 WINDOW = 5
@@ -42,21 +47,23 @@ def count_cooccurrences(sentences: Sequence[Sequence[int]], vocab_size: int) -> 
     return counts.indices().T, counts.values()
 
 
+class _Steps(Batches):
+    """Each row is a whole step's pairs."""
+
+    def __init__(self, pairs: Tensor, counts: Tensor) -> None:
+        self.pairs, self.counts, self.steps = pairs, counts, torch.randperm(len(counts)).split(_PAIRS_PER_STEP)
+        self.lengths = np.ones(len(self.steps), np.int64)
+
+    def batch(self, rows: Integers) -> dict[str, NDArray[Any]]:
+        step = self.steps[rows[0]]
+        return {"pairs": self.pairs[step].numpy(), "counts": self.counts[step].numpy()}
+
+
 def train_glove(
     sentences: Sequence[Sequence[int]], vocab_size: int, size: int, *, epochs: int, like: TrainingArguments
 ) -> Tensor:
     pairs, counts = count_cooccurrences(sentences, vocab_size)
-    steps = [
-        {"pairs": pairs[some], "counts": counts[some]} for some in torch.randperm(len(counts)).split(_PAIRS_PER_STEP)
-    ]
     model = Glove(vocab_size, size)
-    train_side_model(
-        model,
-        steps,
-        lambda batch: batch[0],
-        like,
-        num_train_epochs=epochs,
-        per_device_train_batch_size=1,
-        learning_rate=0.02,
-    )
+    settings = {"num_train_epochs": epochs, "per_device_train_batch_size": 1, "learning_rate": 0.02}
+    train_side_model(model, _Steps(pairs, counts), like, **settings)
     return (model.words + model.contexts).detach()[:, :-1].cpu()

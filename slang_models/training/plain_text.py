@@ -1,6 +1,5 @@
 """The unlabelled text that word2vec and ELMo learn from."""
 
-import gzip
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,7 +12,7 @@ from ..data_builders.files import SourceFiles
 from ..data_builders.own_labels import letters, read_written, squeeze
 from ..data_builders.sources.japanese_chat import read_japanese_chat
 from ..data_builders.sources.open2ch import read_open2ch
-from ..modeling.limits import check_length
+from ..reading.streams import Source, check_length
 
 _OWN_SOURCES = {
     "forum": read_open2ch,
@@ -69,8 +68,4 @@ def _lines(source: str, files: SourceFiles) -> Iterator[str]:
         for row in load_dataset(*source.removeprefix(_HUB_PREFIX).split(":"), split="train"):
             yield from row["text"].split("\n")
     else:
-        try:
-            with (gzip.open if source.endswith(".gz") else open)(source, "rt", encoding="utf-8-sig") as lines:
-                yield from lines
-        except UnicodeError as error:
-            raise ValueError(f"{source} is not UTF-8 text. Save it as UTF-8.") from error
+        yield from Source(source, encoding_advice="Save it as UTF-8.").lines()

@@ -2,15 +2,18 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from typing import Any
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from transformers import TrainingArguments
 
 from ..modeling.english.pos_tagger import PosTagger
 from ..modeling.layers.bio import IGNORED_LABEL
-from ..modeling.tokenization import FeatureTokenizer
+from ..modeling.tokenization import EncodedTexts, FeatureTokenizer, Integers
 from ..spans import Row
-from .examples import Example, collate, to_examples
+from .batches import Examples
 from .side_model import train_side_model
 
 _INPUTS = ("word_hashes", "char_ids", "shape_ids")
@@ -26,23 +29,11 @@ def train_pos_tagger(
     like: TrainingArguments,
 ) -> None:
     """Count the tagger's tables, train it on the device and with the seed of `like`, and freeze it."""
-    examples = _encode(tokenizer, tags, sentences)
-    tagger.count(
-        (word, tag)
-        for example in examples
-        for word, tag in zip(example["word_hashes"].tolist(), example["labels"].tolist(), strict=True)
-        if tag != IGNORED_LABEL
-    )
-    train_side_model(
-        tagger,
-        examples,
-        collate,
-        like,
-        num_train_epochs=epochs,
-        per_device_train_batch_size=max(64 // like.world_size, 1),
-        learning_rate=1e-2,
-        train_sampling_strategy="group_by_length",
-    )
+    encoded = _encode(tokenizer, tags, sentences)
+    pairs = zip(encoded.inputs["word_hashes"].tolist(), encoded.inputs["labels"].tolist(), strict=True)
+    tagger.count((word, tag) for word, tag in pairs if tag != IGNORED_LABEL)
+    settings = {"num_train_epochs": epochs, "per_device_train_batch_size": 64, "learning_rate": 1e-2}
+    train_side_model(tagger, _ZeroPadded(encoded), like, **settings)
     tagger.requires_grad_(False).eval().cpu()
 
 
@@ -66,17 +57,26 @@ def pos_accuracy(
     return sum(right) / len(right)
 
 
-def _encode(tokenizer: FeatureTokenizer, tags: Sequence[str], sentences: Sequence[Row]) -> list[Example]:
+def _encode(tokenizer: FeatureTokenizer, tags: Sequence[str], sentences: Sequence[Row]) -> EncodedTexts:
     """Give each token the tag of the treebank word that it starts in."""
     encoded = tokenizer.encode_texts([sentence["text"] for sentence in sentences])
     labels = []
     for sentence, offsets in zip(sentences, encoded.offsets, strict=True):
         words = sentence["spans"]
         starts = [word["start"] for word in words]
-        labels.append(
-            [
-                tags.index(words[bisect_right(starts, start) - 1]["type"]) + 1 if end > start else IGNORED_LABEL
-                for start, end in offsets
-            ]
-        )
-    return to_examples(encoded, labels)
+        labels += [
+            tags.index(words[bisect_right(starts, start) - 1]["type"]) + 1 if end > start else IGNORED_LABEL
+            for start, end in offsets
+        ]
+    return EncodedTexts(
+        {name: encoded.inputs[name] for name in _INPUTS} | {"labels": np.array(labels)}, encoded.lengths
+    )
+
+
+class _ZeroPadded(Examples):
+    """The POS tagger takes no mask: it knows padding by a hash of zero."""
+
+    def batch(self, rows: Integers) -> dict[str, NDArray[Any]]:
+        batch = super().batch(rows)
+        batch["word_hashes"] *= batch.pop("attention_mask")
+        return batch

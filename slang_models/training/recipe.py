@@ -20,15 +20,19 @@ class Recipe:
     Args:
         language, corpus: The arguments of `load_corpus`.
         model: `model_type`, and fields of its config.
+        base_model: Instead of `model`, a trained tagger or any Hugging Face encoder to start from.
+        teacher_labels: A file from `label_text.py`, whose rows join the training rows.
         training: Fields of `TrainingArguments`.
         resources: How the language's vocabulary, tables and vectors are made.
         views: The fields of `Views`.
         card: `name`, `license` and `text` for the model card.
     """
 
-    language: str
-    corpus: str
-    model: dict[str, Any]
+    language: str = "english"
+    corpus: str = "social"
+    model: dict[str, Any] = field(default_factory=dict)
+    base_model: str | None = None
+    teacher_labels: str | None = None
     training: dict[str, Any] = field(default_factory=dict)
     resources: dict[str, Any] = field(default_factory=dict)
     views: dict[str, Any] = field(default_factory=dict)

@@ -1,59 +1,45 @@
-"""Trains a tagger on labelled rows with `transformers.Trainer`."""
+"""Trains a tagger, and scores it on spans, not tags."""
 
-import random
 from collections.abc import Sequence
 from typing import Any
 
 import torch
-from torch.utils.data import Sampler, SequentialSampler
-from transformers import EvalPrediction, Trainer, TrainingArguments
+from transformers import EvalPrediction, TrainingArguments
 
-from ..metrics import score_tagger, slang_forms
-from ..modeling.tagger import TaggerPreTrainedModel
-from ..modeling.tokenization import FeatureTokenizer
+from ..metrics import score_tagger
+from ..modeling.tokenization import EncodedTexts, FeatureTokenizer
 from ..spans import Row, logits_to_spans
-from .examples import Example, Views, collate, encode_rows
+from .batches import Examples
+from .examples import encode_rows
+from .trainer import ReproducibleTrainer
 
 
-class TaggerTrainer(Trainer):
-    """Takes rows of `text` and `spans`, counts the model's word lists from them, and scores spans, not tags."""
+class TaggerTrainer(ReproducibleTrainer):
+    """The model is one of our taggers or a `SubwordTagger`, and the tokenizer is of the same kind."""
 
     def __init__(
         self,
-        model: TaggerPreTrainedModel,
-        tokenizer: FeatureTokenizer,
+        model: Any,
+        tokenizer: Any,
         arguments: TrainingArguments,
-        *,
-        train_rows: Sequence[Row],
-        validation_rows: Sequence[Row],
-        views: Views,
+        examples: EncodedTexts,
+        validation: Sequence[Row],
     ) -> None:
-        examples = views.examples(train_rows, model, tokenizer, random.Random(arguments.seed))
+        def compute_metrics(output: EvalPrediction) -> dict[str, float]:
+            logits = torch.from_numpy(
+                output.predictions[0] if isinstance(output.predictions, tuple) else output.predictions
+            )
+            # Joining the batches padded them with ties, which must read as `O`.
+            logits[..., model.scheme.outside] += logits.amax(-1) == logits.amin(-1)
+            offsets = tokenizer.encode_texts([row["text"] for row in validation]).offsets
+            predictions = logits_to_spans(logits, offsets, model.scheme)
+            return score_tagger(predictions, validation, by_character=model.config.language == "ja")
+
         super().__init__(
             model,
             arguments,
-            data_collator=collate,
-            train_dataset=examples,
-            eval_dataset=validation_rows,
-            processing_class=tokenizer,
+            train_dataset=Examples(examples),
+            eval_dataset=Examples(encode_rows(validation, tokenizer, model.config.label2id)) if validation else None,
+            processing_class=tokenizer if isinstance(tokenizer, FeatureTokenizer) else None,
+            compute_metrics=compute_metrics,
         )
-        self.seen_forms = slang_forms(train_rows)
-
-    def evaluate(self, eval_dataset: Sequence[Row] | None = None, *args: Any, **kwargs: Any) -> dict[str, float]:
-        """Score labelled rows; by default, the validation rows."""
-        rows = self.eval_dataset if eval_dataset is None else eval_dataset
-        offsets = self.processing_class.encode_texts([row["text"] for row in rows]).offsets
-
-        def compute_metrics(output: EvalPrediction) -> dict[str, float]:
-            logits = torch.from_numpy(output.predictions)
-            # Joining the batches padded them with ties, which must read as `O`.
-            logits[..., self.model.scheme.outside] += logits.amax(-1) == logits.amin(-1)
-            predictions = logits_to_spans(logits, offsets, self.model.scheme)
-            return score_tagger(predictions, rows, self.seen_forms, by_character=self.model.config.language == "ja")
-
-        self.compute_metrics = compute_metrics
-        return super().evaluate(encode_rows(rows, self.processing_class, self.model.config.label2id), *args, **kwargs)
-
-    def _get_eval_sampler(self, eval_dataset: Sequence[Example]) -> Sampler[int]:
-        # Grouping by length would shuffle the predictions, which are matched to the rows by position.
-        return SequentialSampler(eval_dataset)

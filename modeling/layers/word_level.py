@@ -1,23 +1,23 @@
-"""A CRF over words, for a model whose inputs, labels and outputs are characters."""
+"""A CRF over words, for a model whose inputs, labels and outputs are pieces of words."""
 
 import torch
 from torch import Tensor
 
-from ..layers.bio import IGNORED_LABEL, BioScheme
-from ..layers.crf import IMPOSSIBLE, Decoding
 from .alignment import Alignment
+from .bio import IGNORED_LABEL, BioScheme
+from .crf import IMPOSSIBLE, Decoding
 
 
 def labels_of_words(labels: Tensor, alignment: Alignment, scheme: BioScheme) -> Tensor:
-    """Widen spans to whole words: a word takes the last `B-` among its characters, or else its first label."""
+    """Widen spans to whole words: a word takes the last `B-` among its pieces, or else its first label."""
     begins = torch.tensor([label.startswith("B-") for label in scheme.labels], device=labels.device)
     positions = torch.arange(1, labels.shape[1] + 1, device=labels.device)
     last_begin = alignment.largest(positions * begins[labels.clamp(min=0)] * (labels != IGNORED_LABEL))
     return torch.where(last_begin > 0, labels.gather(1, (last_begin - 1).clamp(min=0)), alignment.first(labels))
 
 
-def decoding_of_characters(words: Decoding, alignment: Alignment, scheme: BioScheme) -> Decoding:
-    """A word's first character has its tag. The others continue it, so `B-` becomes `I-` for them."""
+def decoding_of_pieces(words: Decoding, alignment: Alignment, scheme: BioScheme) -> Decoding:
+    """A word's first piece has its tag. The others continue it, so `B-` becomes `I-` for them."""
     continued = words.tags.new_tensor([scheme.labels.index(label.replace("B-", "I-", 1)) for label in scheme.labels])
     merge = torch.where(continued[:, None] == torch.arange(len(continued), device=continued.device), 0, IMPOSSIBLE)
     tags = alignment.spread(words.tags)

@@ -1,17 +1,15 @@
-"""Moves values between a batch's characters and its words."""
+"""Moves values between a batch's words and their pieces, which are characters or subwords."""
 
 import torch
 from torch import Tensor
 
-from .characters import Place
-
 
 class Alignment:
-    """Groups the unmasked characters (batch, time) into words (batch, words), which are padded on the right."""
+    """Groups the unmasked pieces (batch, time) into words (batch, words), which are padded on the right."""
 
-    def __init__(self, place_ids: Tensor, mask: Tensor) -> None:
+    def __init__(self, word_starts: Tensor, mask: Tensor) -> None:
         # A window may begin in the middle of a word.
-        self.starts = mask & (((place_ids & Place.STARTS_WORD.value) > 0) | (mask.cumsum(1) == 1))
+        self.starts = mask & (word_starts | (mask.cumsum(1) == 1))
         numbers = self.starts.cumsum(1)
         self.word_mask = torch.arange(max(int(numbers.max()), 1), device=mask.device) < numbers[:, -1:]
         rows = torch.arange(len(mask), device=mask.device)[:, None]
@@ -20,7 +18,7 @@ class Alignment:
         self.lengths = self._sum(mask.long()).clamp(min=1)
 
     def first(self, values: Tensor) -> Tensor:
-        """The value at each word's first character."""
+        """The value at each word's first piece."""
         return self._sum(values * self._widen(self.starts, values))
 
     def mean(self, values: Tensor) -> Tensor:
@@ -32,7 +30,7 @@ class Alignment:
         return words.scatter_reduce(0, self._word_of, (values * self._mask).flatten(), "amax").view_as(self.word_mask)
 
     def spread(self, values: Tensor) -> Tensor:
-        """Give each character its word's value."""
+        """Give each piece its word's value."""
         return values.flatten(0, 1).index_select(0, self._word_of).unflatten(0, self._mask.shape)
 
     def _sum(self, values: Tensor) -> Tensor:

@@ -1,0 +1,44 @@
+"""Publishes a built corpus as Parquet, where its sources' licences allow."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from huggingface_hub import DatasetCard, DatasetCardData
+
+from ..corpora import builder_class, load_corpus
+from ..data_builders.licences import LICENCES
+from .cards import markdown_table
+from .hub import Destination
+
+
+def push_corpus(language: str, config: str, destination: Destination, data_dir: str | None = None) -> str:
+    """Upload the three splits, which plain `load_dataset` then opens, and give the address."""
+    builder = builder_class(language)
+    if config not in builder.sources:
+        raise ValueError(f"The {language} corpus has no config {config!r}. It has: {', '.join(builder.sources)}.")
+    licences = [LICENCES[source] for source in builder.sources[config]]
+    if closed := [f"{licence.name} ({licence.terms})" for licence in licences if not licence.may_republish]:
+        raise ValueError(
+            f"{language} {config} can't be published, as these sources don't allow it: {'; '.join(closed)}."
+        )
+    destination.check()
+    corpus = load_corpus(language, config, data_dir=data_dir)
+    files = [{"split": split, "path": f"data/{split}.parquet"} for split in corpus]
+    metadata = DatasetCardData(
+        license="other", tags=["slang-models"], configs=[{"config_name": "default", "data_files": files}]
+    )
+    sections = [
+        f"---\n{metadata.to_yaml()}\n---",
+        f"# The {language.title()} corpus of slang-models: {config}",
+        f"{corpus['train'].info.description}. Much of the text is offensive. Offsets count code points.",
+        markdown_table(["Split", "Rows"], {split: [f"{len(rows):,}"] for split, rows in corpus.items()}),
+        "## Sources and licences",
+        "Each source's rows are under its own licence. The labels and sentences of slang-models are under Apache-2.0.",
+        markdown_table(["Source", "Licence"], {licence.name: [licence.terms] for licence in licences}) + "\n",
+    ]
+    with TemporaryDirectory() as scratch:
+        DatasetCard("\n\n".join(sections)).save(Path(scratch, "README.md"))
+        Path(scratch, "data").mkdir()
+        for file in files:
+            corpus[file["split"]].to_parquet(Path(scratch, file["path"]))
+        return destination.upload(Path(scratch), "dataset")

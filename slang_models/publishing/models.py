@@ -1,0 +1,47 @@
+"""Publishes a checkpoint, and nothing else that lies in its folder."""
+
+import json
+import os
+import shutil
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from transformers import AutoConfig, AutoTokenizer
+
+from ..checkpoints import resolve
+from .cards import make_card
+from .hub import Destination
+
+_COPIED = ("model.safetensors", "model-*-of-*.safetensors", "model.safetensors.index.json", "README.md", "scores.json")
+_TASKS = {"TokenClassification": "token-classification", "SequenceClassification": "text-classification"}
+
+
+def push_model(model: str | os.PathLike[str], destination: Destination) -> str:
+    """Upload a bundled name's or a folder's weights, config, tokenizer, card and scores. Gives the address."""
+    destination.check()
+    folder = Path(resolve(model))
+    if not any(folder.glob("model*.safetensors")):
+        raise ValueError(f"{model} is not a bundled model, or a folder with a model.safetensors.")
+    config, tokenizer = AutoConfig.from_pretrained(folder), AutoTokenizer.from_pretrained(folder)
+    if tokenizer.init_kwargs.get("preprocessing") == "paper":
+        raise ValueError(f"The tokenizer of {model} holds the word lists of Kapoor et al., which have no licence.")
+    with TemporaryDirectory() as scratch:
+        staging = Path(scratch)
+        for file in (file for pattern in _COPIED for file in folder.glob(pattern)):
+            shutil.copyfile(file, staging / file.name)
+        config.save_pretrained(staging)
+        tokenizer.save_pretrained(staging)
+        for name in ("config.json", "tokenizer_config.json"):
+            _drop_paths(staging / name)
+        if not (staging / "README.md").exists():
+            task = next(
+                (task for end, task in _TASKS.items() if str(config.architectures).count(end)), "feature-extraction"
+            )
+            make_card(config, {}, task, "No scores were recorded.").save(staging / "README.md")
+        return destination.upload(staging, "model")
+
+
+def _drop_paths(file: Path) -> None:
+    settings = json.loads(file.read_bytes())
+    kept = {name: value for name, value in settings.items() if not name.endswith(("name_or_path", "_file", "_dir"))}
+    file.write_text(json.dumps(kept, indent=2, ensure_ascii=False) + "\n", encoding="utf-8")

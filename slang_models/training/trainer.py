@@ -1,0 +1,104 @@
+"""The `Trainer` that every script uses: the same batches on any number of processes, and exact resuming."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import nn
+from torch.utils.data import Sampler, SequentialSampler
+from transformers import EarlyStoppingCallback, Trainer, TrainerCallback, TrainerState, TrainingArguments
+
+from .batches import Batch, Batches, GlobalBatchSampler
+
+LATEST = "latest"
+_STATE = "trainer_state.json"
+
+
+class ReproducibleTrainer(Trainer):
+    """
+    Args:
+        replicated: Gives every process the whole batch, so that even dropout doesn't depend on their number.
+    """
+
+    def __init__(
+        self, model: nn.Module, arguments: TrainingArguments, *, replicated: bool = False, **parts: Any
+    ) -> None:
+        self.replicated = replicated
+        callbacks: list[TrainerCallback] = [_SeedEachStep(0 if replicated else arguments.process_index)]
+        if arguments.load_best_model_at_end and (patience := getattr(arguments, "early_stopping_patience", 0)):
+            callbacks.append(EarlyStoppingCallback(patience))
+        super().__init__(model, arguments, data_collator=_whole, callbacks=callbacks, **parts)
+
+    def fit(self) -> None:
+        """Train, or go on from where `resume_from_checkpoint` says."""
+        checkpoint = self._checkpoint_to_resume()
+        state = checkpoint and _read_state(checkpoint)
+        if state and state["stateful_callbacks"]["TrainerControl"]["args"]["should_training_stop"]:
+            # The run was killed after its last step. `train` would take another.
+            best = self.args.load_best_model_at_end and state["best_model_checkpoint"]
+            self._load_from_checkpoint(str(Path(str(checkpoint)).with_name(Path(best).name) if best else checkpoint))
+        else:
+            self.train(resume_from_checkpoint=checkpoint and str(checkpoint))
+
+    def _checkpoint_to_resume(self) -> Path | None:
+        wanted = self.args.resume_from_checkpoint
+        if wanted == LATEST:
+            saved = [path for path in Path(self.args.output_dir).glob("checkpoint-*") if path.name[11:].isdigit()]
+            whole = [path for path in saved if _read_state(path)]
+            self.accelerator.wait_for_everyone()
+            for cut_short in set(saved) - set(whole) if self.args.should_save else ():
+                shutil.rmtree(cut_short)
+            return max(whole, key=lambda path: int(path.name[11:]), default=None)
+        if wanted and not _read_state(Path(wanted)):
+            raise ValueError(f"{wanted} is not a whole checkpoint. Use --resume_from_checkpoint {LATEST}.")
+        return Path(wanted) if wanted else None
+
+    def _get_train_sampler(self, train_dataset: Batches) -> Sampler[int]:
+        processes = self.args.world_size
+        size = self._train_batch_size * (1 if self.replicated else processes * self.args.gradient_accumulation_steps)
+        return GlobalBatchSampler(
+            train_dataset.lengths,
+            size,
+            seed=self.args.seed,
+            epoch=lambda: int(self.state.epoch or 0),
+            copies=processes if self.replicated else 1,
+        )
+
+    def _get_eval_sampler(self, eval_dataset: Batches) -> Sampler[int]:
+        # Predictions are matched to their rows by position.
+        return SequentialSampler(eval_dataset)
+
+    def _get_collator_with_removed_columns(self, data_collator: Any, description: str | None = None) -> Any:
+        return data_collator
+
+    def floating_point_ops(self, inputs: Batch) -> int:
+        # The stock estimate is for transformers, and walks over all the parameters at each step.
+        return 0
+
+    def _save_rng_state(self, output_dir: str) -> None:
+        """Each step is seeded, so there is no state to keep, and no process but the main one writes."""
+
+    def _load_rng_state(self, checkpoint: str | None) -> None:
+        """See `_save_rng_state`."""
+
+
+class _SeedEachStep(TrainerCallback):
+    def __init__(self, process: int) -> None:
+        self.process = process
+
+    def on_step_begin(self, args: TrainingArguments, state: TrainerState, *others: Any, **parts: Any) -> None:
+        torch.manual_seed(hash((args.seed, state.global_step, self.process)) % 2**32)
+
+
+def _whole(batch: Batch) -> Batch:
+    return batch
+
+
+def _read_state(checkpoint: Path) -> dict[str, Any] | None:
+    """`Trainer` writes its state last, so a checkpoint is whole if that file is."""
+    try:
+        return json.loads((checkpoint / _STATE).read_bytes())
+    except (OSError, ValueError):
+        return None

@@ -1,0 +1,169 @@
+"""Files as people and spreadsheets save them."""
+
+import gzip
+import json
+
+import pytest
+from openpyxl import Workbook
+from pyarrow import Table, parquet
+
+from slang_models.modeling import tokenization
+from slang_models.reading import streams
+from slang_models.reading.labelled import Names, read_label_rows, read_span_rows
+from slang_models.reading.streams import Source
+from slang_models.reading.texts import read_texts
+
+ROWS = [{"id": "007", "text": 'so, "lit";\nfr'}, {"id": "NA", "text": "null"}, {"id": "3", "text": "=草 lol"}]
+EXPECTED = [(row["text"], {"id": row["id"]}) for row in ROWS]
+CSV = 'id,text\n007,"so, ""lit"";\nfr"\nNA,null\n3,=草 lol\n'
+JSONL = "".join(json.dumps(row) + "\n" for row in ROWS)
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(name, content, **options):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        return Source(str(tmp_path / name), **options)
+
+    return save
+
+
+def separated(separator):
+    return (
+        CSV.replace("id,", f"id{separator}")
+        .replace("7,", f"7{separator}")
+        .replace("A,", f"A{separator}")
+        .replace("3,", f"3{separator}")
+    )
+
+
+SAME_ROWS = {
+    "clean.csv": CSV,
+    "upper.CSV": CSV.replace("text", " Text "),
+    "semicolons.csv": separated(";"),
+    "hint.csv": "sep=;\n" + separated(";"),
+    "tabs.csv": separated("\t"),
+    "tabs.tsv": separated("\t"),
+    "bom-crlf.csv": "\ufeff" + CSV.replace("\n", "\r\n").replace(";\r\n", ";\n"),
+    "title.csv": "My export,\n\n" + CSV.replace("null\n", "null\n,\n\n") + "\n\n",
+    "trailing.csv": CSV.replace("\n", ",\n").replace(";,\n", ";\n"),
+    "zipped.csv.gz": gzip.compress(CSV.encode()),
+    "lines.jsonl": "\ufeff" + JSONL.replace("\n", "\r\n\r\n"),
+    "lines.json": JSONL,
+    "list.json": json.dumps(ROWS, indent=2),
+    "wrapped.json": json.dumps({"count": 3, "comments": ROWS}),
+}
+
+
+@pytest.mark.parametrize("name", SAME_ROWS)
+def test_each_way_of_saving_gives_the_same_rows(saved, name):
+    assert list(read_texts(saved(name, SAME_ROWS[name]))) == EXPECTED
+
+
+def test_parquet_and_xlsx(tmp_path):
+    parquet.write_table(Table.from_pylist(ROWS), tmp_path / "in.parquet")
+    book = Workbook()
+    book.active.append(["Notes"])
+    sheet = book.create_sheet()
+    for row in (["My export"], [], ["id", "TEXT"], *(list(row.values()) for row in ROWS), []):
+        sheet.append(row)
+    book.save(tmp_path / "in.xlsx")
+    for name in ("in.parquet", "in.xlsx"):
+        assert list(read_texts(Source(str(tmp_path / name)))) == EXPECTED
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "cp932", "cp1252"])
+def test_another_encoding_is_named_or_read_rightly(saved, encoding):
+    text = "café" if encoding == "cp1252" else "lol" if encoding == "utf-16-le" else "草"
+    content = f"text\r\n{text}\r\n".encode(encoding)
+    with pytest.raises(ValueError, match="--encoding"):
+        list(read_texts(saved("in.csv", content)))
+    assert list(read_texts(saved("in.csv", content, encoding=encoding))) == [(text, {})]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "texts"),
+    [
+        (
+            "one.csv",
+            'comment\nwell, lol; ok\n"quoted, too"\n"hi" he said\ntext\n',
+            ["well, lol; ok", "quoted, too", '"hi" he said', "text"],
+        ),
+        ("titled.csv", "Comments of March 3\n\ncomment\nlol\n", ["lol"]),
+        ("raw.tsv", 'id\ttext\n1\t"lol\n2\tok\n3\t"a" b\n', ['"lol', "ok", '"a" b']),
+        ("strings.json", '["lol", null]', ["lol", ""]),
+        ("empty.csv", "", []),
+    ],
+)
+def test_no_text_is_lost(saved, name, content, texts):
+    assert [text for text, _ in read_texts(saved(name, content))] == texts
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("in.csv", "kind;body\ntext;lol\n", "'kind', 'body'. Name one with --text-column"),
+        ("in.csv", "that was so lit\nlol\n", "doesn't look like a column's name"),
+        ("in.csv", "id,text\n1,ok\n2,well, lol\n", "Line 3 .* no column's name"),
+        ("in.csv", 'id,text\n1,"lol\n2,ok\n', "Line 2 .* not closed"),
+        ("in.jsonl", '{"text": "a"}\n{"text": \n', "Line 2 .* not JSON"),
+        ("in.jsonl", '{"text": "a"}\n{"body": "b"}\n', "Line 2 .* has no 'text'"),
+        ("in.jsonl", '{"text": ["a"]}\n', "list where its text"),
+        ("in.json", '{"text": {"0": "a"}}', "orient='records'"),
+        ("in.txt.gz", gzip.compress(b"lol\n" * 99)[:-9], "not a whole gzip"),
+        ("in.parquet", "text", "not a whole Parquet"),
+        ("in.xlsx", "text", "not an xlsx"),
+        ("in.xls", "text", "Save it as"),
+    ],
+)
+def test_a_doubtful_file_gets_a_message(saved, name, content, message):
+    with pytest.raises(ValueError, match=message):
+        list(read_texts(saved(name, content)))
+
+
+def test_the_reader_and_the_tokenizers_have_one_limit():
+    assert streams.MAX_TEXT_LENGTH == tokenization.MAX_TEXT_LENGTH
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("in.jsonl", '{"text": "no cap ok", "spans": [{"start": 0, "end": 7, "type": "new_sense"}]}'),
+        ("in.jsonl", '{"tokens": ["no", "cap", "ok"], "ner_tags": ["B-NEW_SENSE", "E-NEW_SENSE", "O"]}'),
+        ("in.csv", "Sentence;Spans\nno cap ok;[(0, 6, 'NEW_SENSE')]\n"),
+        ("in.conll", "-DOCSTART- O\n\n# text = no cap ok\nno\tDT\tI-NEW_SENSE\r\ncap NN I-NEW_SENSE\nok\tO"),
+    ],
+)
+def test_labelled_rows_have_one_form(saved, name, content):
+    rows = read_span_rows(saved(name, content), Names(["NEW_SENSE"]))
+    assert rows == [{"text": "no cap ok", "spans": [{"start": 0, "end": 6, "type": "NEW_SENSE"}]}]
+
+
+def test_japanese_tokens_get_no_spaces(saved):
+    rows = read_span_rows(saved("in.conll", "それ O\nで O\n草 B-X\n"), Names([]))
+    assert rows == [{"text": "それで草", "spans": [{"start": 3, "end": 4, "type": "X"}]}]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("in.jsonl", '\n{"text": "lol", "spans": [[1, 4, "X"]]}', "Line 2 .* outside the text"),
+        ("in.jsonl", '{"text": "lol", "spans": [[0, 2, "X"], [1, 3, "X"]]}', "Line 1 .* overlap"),
+        ("in.jsonl", '{"text": "lol", "spans": [[0, 2]]}', "Line 1 .* type is missing"),
+        ("in.jsonl", '{"text": "lol", "spans": [[0, 1.5, "X"]]}', "whole numbers"),
+        ("in.jsonl", '{"text": "lol", "slang": []}', "has no 'spans'"),
+        ("in.csv", "text,spans\nlol,lol\n", "Line 2 .* list of objects"),
+        ("in.conll", "ok O\n\nso O\nlol SLANG\n", "Line 4 .* 'SLANG' is unknown"),
+        ("in.jsonl", "", "has no rows"),
+    ],
+)
+def test_a_bad_row_is_named_with_its_line(saved, name, content, message):
+    with pytest.raises(ValueError, match=message):
+        read_span_rows(saved(name, content), Names([]))
+
+
+def test_labels_are_matched_in_any_case_and_must_be_there(saved):
+    rows = read_label_rows(saved("in.csv", "text,label\na,Hate \nb,Spam\nc,SPAM\n"), Names(["hate"]))
+    assert [row["label"] for row in rows] == ["hate", "Spam", "Spam"]
+    with pytest.raises(ValueError, match=r"Line 3 .* missing"):
+        read_label_rows(saved("in.csv", "text,label\na,hate\nb,\n"), Names([]))
