@@ -16,7 +16,7 @@ from .layers.bio import IGNORED_LABEL, BioScheme
 from .layers.crf import ConditionalRandomField
 from .layers.windows import Windows
 from .layers.word_level import decoding_of_pieces
-from .tagger import TOKENS_PER_PASS, TaggerOutput, tagger_output
+from .tagger import TOKENS_PER_PASS, Screening, TaggerOutput, tagger_output
 from .tokenization import EncodedTexts, Offsets, checked_text
 
 _LONGEST_WINDOW = 254
@@ -95,20 +95,26 @@ class SubwordTagger(nn.Module):
         word_starts: Tensor,
         labels: Tensor | None = None,
         threshold: float | None = None,
+        loss_only: bool = False,
     ) -> TaggerOutput:
-        """Inputs are padded on the right. In training, the output has only the loss."""
+        """As for our taggers, but the inputs must be padded on the right."""
         pieces = pad(attention_mask.bool()[:, 2:], (1, 1))
         scores = self._score_pieces(input_ids, pieces).float()
         loss = None
         if labels is not None:
             known = labels.masked_fill(~pieces, IGNORED_LABEL)
             loss = cross_entropy(scores.transpose(1, 2), known, reduction="sum") / len(labels)
-            if self.training:
-                return TaggerOutput(loss=loss)
+        if loss_only:
+            return TaggerOutput(loss=loss)
         alignment = Alignment(word_starts.bool(), pieces)
         of_words = self.rules.decode(alignment.first(scores), alignment.word_mask)
         decoding = decoding_of_pieces(of_words, alignment, self.scheme)
         return tagger_output(decoding, pieces, self.scheme, threshold or 0.0, loss=loss)
+
+    def screen(self, inputs: dict[str, Tensor], threshold: float | None, *, with_scores: bool) -> Screening:
+        """Decoding costs nothing beside the transformer, so no row is skipped."""
+        output = self(**inputs, threshold=threshold)
+        return Screening(list(range(len(output.logits))), output.logits, output.sentence_scores)
 
     def _score_pieces(self, input_ids: Tensor, pieces: Tensor) -> Tensor:
         windows = Windows(pieces, size=self.window_size, margin=self.window_size // 8)

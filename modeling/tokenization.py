@@ -11,8 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer, models, processors
 from transformers import BatchEncoding, PreTrainedTokenizerFast
-from transformers.tokenization_utils_base import TruncationStrategy
-from transformers.utils import PaddingStrategy
 
 # The boundary token starts and ends every text, so that an empty text still has tokens.
 SPECIAL_TOKENS = PAD_TOKEN, UNKNOWN_TOKEN, BOUNDARY_TOKEN = "<pad>", "<unk>", "<s>"
@@ -34,7 +32,7 @@ class EncodedTexts:
 
     inputs: dict[str, NDArray[Any]]
     lengths: Integers
-    offsets: list[Offsets] = field(default_factory=list)
+    offsets: Sequence[Offsets] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self.starts = self.lengths.cumsum() - self.lengths
@@ -58,10 +56,26 @@ class EncodedTexts:
 
     def batch(self, rows: Integers) -> dict[str, NDArray[Any]]:
         """The model's inputs for some of the texts. What stands at masked positions is arbitrary."""
+        if len(rows) == 1:
+            alone = {name: values[None] for name, values in self.row(rows[0]).items()}
+            return {"attention_mask": np.ones((1, self.lengths[rows[0]]), bool), **alone}
         positions = np.arange(self.lengths[rows].max())
         mask = positions < self.lengths[rows, None]
         tokens = (self.starts[rows, None] + positions) * mask
         return {"attention_mask": mask, **{name: values.take(tokens, axis=0) for name, values in self.inputs.items()}}
+
+
+class LazyOffsets(Sequence[Offsets]):
+    """Finds a text's offsets when they are asked for, which for most texts is never."""
+
+    def __init__(self, texts: Sequence[str], splitter: Tokenizer) -> None:
+        self.texts, self.splitter = texts, splitter
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.splitter.encode(self.texts[index]).offsets
 
 
 class FeatureTokenizer(PreTrainedTokenizerFast):
@@ -73,14 +87,8 @@ class FeatureTokenizer(PreTrainedTokenizerFast):
     @classmethod
     def from_vocabulary(cls: type[Self], tokens: Iterable[str], **kwargs: Any) -> Self:
         """Build a tokenizer whose ids follow the order of `tokens`, which should be the commonest first."""
-        vocabulary = {token: index for index, token in enumerate(dict.fromkeys([*SPECIAL_TOKENS, *tokens]))}
-        backend = Tokenizer(models.WordLevel(vocabulary, unk_token=UNKNOWN_TOKEN))
-        backend.post_processor = processors.TemplateProcessing(
-            single=f"{BOUNDARY_TOKEN} $A {BOUNDARY_TOKEN}", special_tokens=[(BOUNDARY_TOKEN, BOUNDARY_ID)]
-        )
-        cls.configure_backend(backend)
         return cls(
-            tokenizer_object=backend,
+            tokenizer_object=cls._new_backend([*SPECIAL_TOKENS, *tokens]),
             pad_token=PAD_TOKEN,
             unk_token=UNKNOWN_TOKEN,
             bos_token=BOUNDARY_TOKEN,
@@ -88,6 +96,16 @@ class FeatureTokenizer(PreTrainedTokenizerFast):
             split_special_tokens=True,
             **kwargs,
         )
+
+    @classmethod
+    def _new_backend(cls, tokens: Iterable[str]) -> Tokenizer:
+        vocabulary = {token: index for index, token in enumerate(dict.fromkeys(tokens))}
+        backend = Tokenizer(models.WordLevel(vocabulary, unk_token=UNKNOWN_TOKEN))
+        backend.post_processor = processors.TemplateProcessing(
+            single=f"{BOUNDARY_TOKEN} $A {BOUNDARY_TOKEN}", special_tokens=[(BOUNDARY_TOKEN, BOUNDARY_ID)]
+        )
+        cls.configure_backend(backend)
+        return backend
 
     @classmethod
     def configure_backend(cls, backend: Tokenizer) -> None:
@@ -107,24 +125,25 @@ class FeatureTokenizer(PreTrainedTokenizerFast):
         raise NotImplementedError
 
     def packed_tokens(self, texts: Sequence[str], offsets: Sequence[Offsets]) -> bytes:
-        rows = self._rows
+        rows = self.token_rows
         return b"".join(
             [rows[text[start:end]] for text, spans in zip(texts, offsets, strict=True) for start, end in spans]
         )
 
     @cached_property
-    def _rows(self) -> "_TokenCache":
-        return _TokenCache(self.describe_token)
+    def token_rows(self) -> "TokenCache":
+        return TokenCache(self.describe_token)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_rows"}
+        return {name: value for name, value in vars(self).items() if not isinstance(value, TokenCache)}
 
     def find_offsets(self, texts: Sequence[str]) -> list[Offsets]:
-        # The backend keeps the padding and truncation of the last call.
-        self.set_truncation_and_padding(
-            PaddingStrategy.DO_NOT_PAD, TruncationStrategy.DO_NOT_TRUNCATE, 0, 0, None, None
-        )
-        return [encoding.offsets for encoding in self.backend_tokenizer.encode_batch(texts)]
+        return [encoding.offsets for encoding in self.splitter.encode_batch(texts)]
+
+    @cached_property
+    def splitter(self) -> Tokenizer:
+        """A backend that only finds offsets. The real one keeps the padding and truncation of its last call."""
+        return self._new_backend(SPECIAL_TOKENS)
 
     def word_offsets(self, texts: Sequence[str]) -> Iterable[Offsets]:
         """The offsets of each text's words, between two boundaries like those of its tokens."""
@@ -184,7 +203,7 @@ class FeatureTokenizer(PreTrainedTokenizerFast):
         return padded
 
 
-class _TokenCache(dict[str, bytes]):
+class TokenCache(dict[str, bytes]):
     """Bounded in size, and faster to read than `lru_cache`."""
 
     def __init__(self, describe: Callable[[str], bytes]) -> None:

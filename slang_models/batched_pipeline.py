@@ -1,17 +1,29 @@
 """What our pipelines do that the stock ones don't: read any number of texts in batches of similar length."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
 import torch
+from torch import Tensor
 from transformers import Pipeline
 
 from .batching import batches_by_length, chunks
-from .modeling.tokenization import Offsets
+from .modeling.tokenization import EncodedTexts, Offsets
 
 Result = dict[str, Any]
-# From a batch's texts, their offsets if the tokenizer finds any, and the model's output, to a result for each text.
-ReadBatch = Callable[[list[str], list[Offsets], Any], list[Any]]
+
+
+class Batch(NamedTuple):
+    """Texts, the model's inputs for them, and a function from a text's place here to its tokens' offsets."""
+
+    texts: list[str]
+    inputs: dict[str, Tensor]
+    offsets: Callable[[int], Offsets]
+
+
+# Runs the model on a batch, and gives a result for each text.
+ReadBatch = Callable[[Batch], list[Any]]
 
 
 class BatchedPipeline(Pipeline):
@@ -33,12 +45,7 @@ class BatchedPipeline(Pipeline):
         batch_size = of_call.pop("batch_size", self._batch_size)
         if batch_size is not None and batch_size < 1:
             raise ValueError(f"batch_size must be at least 1, not {batch_size}.")
-        _, for_model, for_results = self._sanitize_parameters(**of_call)
-        return (
-            self._postprocess_params
-            | for_results
-            | {"batch_size": batch_size, "for_model": self._forward_params | for_model}
-        )
+        return self._postprocess_params | self._sanitize_parameters(**of_call)[2] | {"batch_size": batch_size}
 
     def run(self, inputs: str | Iterable[str], read: ReadBatch, options: Result | None = None) -> Any:
         options = options or self._options({})
@@ -54,11 +61,14 @@ class BatchedPipeline(Pipeline):
     def _run_chunk(self, texts: list[str], read: ReadBatch, options: Result) -> list[Any]:
         encoded = self.reader.encode_texts(texts)
         results: list[Any] = [None] * len(texts)
-        for batch in batches_by_length(encoded.lengths, options["batch_size"]):
-            inputs = {name: torch.from_numpy(values).to(self.device) for name, values in encoded.batch(batch).items()}
-            output = self.network(**inputs, **options["for_model"])
-            rows = batch.tolist()
-            offsets = [encoded.offsets[row] for row in rows] if encoded.offsets else []
-            for row, result in zip(rows, read([texts[row] for row in rows], offsets, output), strict=True):
+        for some in batches_by_length(encoded.lengths, options["batch_size"]):
+            rows = some.tolist()
+            inputs = {name: torch.from_numpy(values).to(self.device) for name, values in encoded.batch(some).items()}
+            batch = Batch([texts[row] for row in rows], inputs, partial(_offsets_of, encoded, rows))
+            for row, result in zip(rows, read(batch), strict=True):
                 results[row] = result
         return results
+
+
+def _offsets_of(encoded: EncodedTexts, rows: list[int], place: int) -> Offsets:
+    return encoded.offsets[rows[place]]

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from transformers import TextClassificationPipeline
 
-from .batched_pipeline import BatchedPipeline, Result
+from .batched_pipeline import Batch, BatchedPipeline, Result
 
 _UNSET: Any = object()
 
@@ -26,22 +26,22 @@ class AbuseClassificationPipeline(BatchedPipeline, TextClassificationPipeline):
             ranked = sorted(scores, key=scores.__getitem__, reverse=True)[: options["top_k"]]
             return [{"label": label, "score": scores[label]} for label in ranked]
 
-        return self.run(inputs, lambda texts, offsets, output: list(map(read, self._scores(output))), options)
+        return self.run(inputs, lambda batch: list(map(read, self._scores(batch))), options)
 
     def moderate(self, inputs: str | Iterable[str], **options: Any) -> Any:
         """For each text: `text`, `label`, and `scores` by label."""
 
-        def read(texts: list[str], offsets: object, output: Any) -> list[Result]:
+        def read(batch: Batch) -> list[Result]:
             return [
                 {"text": text, "label": max(scores, key=scores.__getitem__), "scores": scores}
-                for text, scores in zip(texts, self._scores(output), strict=True)
+                for text, scores in zip(batch.texts, self._scores(batch), strict=True)
             ]
 
         return self.run(inputs, read, self._options(options))
 
     def probabilities(self, texts: list[str]) -> NDArray[np.float32]:
         """(texts, labels), in the order of the config's labels."""
-        rows = self.run(texts, lambda texts, offsets, output: _softmax(output))
+        rows = self.run(texts, self._softmax)
         return np.array(rows, np.float32).reshape(len(texts), self.model.config.num_labels)
 
     def _sanitize_parameters(self, top_k: int | None = _UNSET) -> tuple[Result, Result, Result]:
@@ -51,10 +51,9 @@ class AbuseClassificationPipeline(BatchedPipeline, TextClassificationPipeline):
             raise ValueError(f"top_k must be at least 1, or None for every label, not {top_k}.")
         return {}, {}, {"top_k": top_k}
 
-    def _scores(self, output: Any) -> list[dict[str, float]]:
+    def _scores(self, batch: Batch) -> list[dict[str, float]]:
         labels = self.model.config.labels
-        return [dict(zip(labels, row, strict=True)) for row in _softmax(output)]
+        return [dict(zip(labels, row, strict=True)) for row in self._softmax(batch)]
 
-
-def _softmax(output: Any) -> list[list[float]]:
-    return output["logits"].float().softmax(-1).tolist()
+    def _softmax(self, batch: Batch) -> list[list[float]]:
+        return self.model(**batch.inputs)["logits"].float().softmax(-1).tolist()

@@ -1,7 +1,9 @@
 """Between spans, which count code points of the text, and tags, which count tokens."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from torch import Tensor
@@ -27,8 +29,6 @@ def spans_to_tags(spans: Iterable[Span], offsets: Offsets, label2id: Mapping[str
 
     So does a span of a type that the model lacks, as validation rows may have.
     """
-    if not spans:
-        return [IGNORED_LABEL, *[label2id["O"]] * (len(offsets) - 2), IGNORED_LABEL]
     starts, ends = [start for start, _ in offsets[1:-1]], [end for _, end in offsets[1:-1]]
     tags = [label2id["O"]] * len(starts)
     next_free = 0
@@ -40,13 +40,19 @@ def spans_to_tags(spans: Iterable[Span], offsets: Offsets, label2id: Mapping[str
     return [IGNORED_LABEL, *tags, IGNORED_LABEL]
 
 
-def logits_to_spans(logits: Tensor, offsets: Sequence[Offsets], scheme: BioScheme) -> list[list[dict[str, Any]]]:
-    """The spans of each row of a tagger's logits, with `start`, `end`, `type` and `score`."""
+def logits_to_spans(logits: Tensor, offsets: Callable[[int], Offsets], scheme: BioScheme) -> list[list[dict[str, Any]]]:
+    """The spans of each row of a tagger's logits, with `start`, `end`, `type` and `score`.
+
+    `offsets` gives those of a row, and is asked only for the rows that have a span.
+    """
     token_scores, tags = logits.softmax(-1).max(-1)
     found = scheme.find_spans(tags)
     columns = (*found, tags[found.row, found.first], scheme.score_spans(tags, token_scores, found))
-    spans: list[list[dict[str, Any]]] = [[] for _ in offsets]
-    for row, first, last, tag, score in zip(*(column.tolist() for column in columns), strict=True):
-        start, end = offsets[row][first][0], offsets[row][last][1]
-        spans[row].append({"start": start, "end": end, "type": scheme.types[tag], "score": score})
+    spans: list[list[dict[str, Any]]] = [[] for _ in range(len(logits))]
+    for row, own in groupby(zip(*(column.tolist() for column in columns), strict=True), key=itemgetter(0)):
+        tokens = offsets(row)
+        spans[row] = [
+            {"start": tokens[first][0], "end": tokens[last][1], "type": scheme.types[tag], "score": score}
+            for _, first, last, tag, score in own
+        ]
     return spans

@@ -8,11 +8,9 @@ from typing import Any
 from transformers import TokenClassificationPipeline
 from transformers.pipelines.token_classification import AggregationStrategy
 
-from .batched_pipeline import BatchedPipeline, Result
+from .batched_pipeline import Batch, BatchedPipeline, Result
 from .glossary import Glossary, OwnGlossary, bundled_glossary, read_glossary
 from .modeling.subword_tagger import SubwordTagger, SubwordTokenizer
-from .modeling.tagger import TaggerOutput
-from .modeling.tokenization import Offsets
 from .spans import logits_to_spans
 
 
@@ -34,22 +32,23 @@ class SlangTaggingPipeline(BatchedPipeline, TokenClassificationPipeline):
         options = self._options(options)
         ignored = options.get("ignore_labels", ["O"])
 
-        def read_spans(texts: list[str], offsets: list[Offsets], output: TaggerOutput) -> list[list[Result]]:
+        def read_spans(batch: Batch) -> list[list[Result]]:
             return [
-                [{"entity_group": span.pop("type"), **span} for span in spans if span["type"] not in ignored]
-                for spans in self._spans(texts, offsets, output, options)
+                spans and [{"entity_group": span.pop("type"), **span} for span in spans if span["type"] not in ignored]
+                for spans in self._spans(batch, options)[0]
             ]
 
-        def read_tokens(texts: list[str], offsets: list[Offsets], output: TaggerOutput) -> list[list[Result]]:
-            scores, tags = (values.tolist() for values in output["logits"].softmax(-1).max(-1))
+        def read_tokens(batch: Batch) -> list[list[Result]]:
+            logits = self.network(**batch.inputs, threshold=options.get("threshold"))["logits"]
+            scores, tags = (values.tolist() for values in logits.softmax(-1).max(-1))
             return [
                 [
                     {"entity": label, "score": scores[row][at], "index": at, "word": text[start:end]}
                     | {"start": start, "end": end}
-                    for at, (start, end) in enumerate(offsets[row])
+                    for at, (start, end) in enumerate(batch.offsets(row))
                     if end > start and (label := self.network.scheme.labels[tags[row][at]]) not in ignored
                 ]
-                for row, text in enumerate(texts)
+                for row, text in enumerate(batch.texts)
             ]
 
         by_token = options.get("aggregation_strategy") == AggregationStrategy.NONE
@@ -59,13 +58,10 @@ class SlangTaggingPipeline(BatchedPipeline, TokenClassificationPipeline):
         """For each text: `text`, `language`, `has_slang`, `score` (the probability of any slang) and `spans`."""
         language, options = self.language, self._options(options)
 
-        def read(texts: list[str], offsets: list[Offsets], output: TaggerOutput) -> list[Result]:
-            rows = zip(
-                texts, output["sentence_scores"].tolist(), self._spans(texts, offsets, output, options), strict=True
-            )
+        def read(batch: Batch) -> list[Result]:
             return [
                 {"text": text, "language": language, "has_slang": bool(spans), "score": score, "spans": spans}
-                for text, score, spans in rows
+                for text, spans, score in zip(batch.texts, *self._spans(batch, options, with_scores=True), strict=True)
             ]
 
         return self.run(inputs, read, options)
@@ -85,22 +81,27 @@ class SlangTaggingPipeline(BatchedPipeline, TokenClassificationPipeline):
         options = {
             "meanings": True if meanings is None and glossary is not None else meanings,
             "glossary": glossary,
+            "threshold": threshold,
             "aggregation_strategy": aggregation_strategy and AggregationStrategy(aggregation_strategy.lower()),
             "ignore_labels": ignore_labels,
         }
-        for_model = {} if threshold is None else {"threshold": threshold}
-        return {}, for_model, {name: value for name, value in options.items() if value is not None}
+        return {}, {}, {name: value for name, value in options.items() if value is not None}
 
     def _spans(
-        self, texts: list[str], offsets: list[Offsets], output: TaggerOutput, options: Result
-    ) -> list[list[Result]]:
-        rows = zip(texts, logits_to_spans(output["logits"], offsets, self.network.scheme), strict=True)
-        found = [[{"word": text[span["start"] : span["end"]], **span} for span in spans] for text, spans in rows]
+        self, batch: Batch, options: Result, *, with_scores: bool = False
+    ) -> tuple[list[list[Result]], list[float]]:
+        """Each text's spans and, if asked for, its sentence score."""
+        rows, logits, scores = self.network.screen(batch.inputs, options.get("threshold"), with_scores=with_scores)
+        found: list[list[Result]] = [[] for _ in batch.texts]
+        if rows:
+            of_rows = logits_to_spans(logits, lambda place: batch.offsets(rows[place]), self.network.scheme)
+            for row, spans in zip(rows, of_rows, strict=True):
+                found[row] = [{"word": batch.texts[row][span["start"] : span["end"]], **span} for span in spans]
         if options.get("meanings"):
             glossary = options.get("glossary") or bundled_glossary(self.language)
             for span in chain.from_iterable(found):
                 span["meaning"] = glossary.meaning(span["word"])
-        return found
+        return found, scores.tolist() if with_scores else []
 
 
 class TransformerTaggingPipeline(SlangTaggingPipeline):

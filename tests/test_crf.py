@@ -131,3 +131,14 @@ def test_ties_give_a_legal_path():
     crf = ConditionalRandomField(BioScheme(["I-X", "I-Y", "B-Y", "B-X", "O"]))
     tags = crf.decode(torch.zeros(1, 33, 5), torch.ones(1, 33, dtype=torch.bool)).tags[0]
     assert is_legal([crf.scheme.labels[tag] for tag in tags])
+
+
+@given(seed=st.integers(0, 2**16), lead=st.floats(0, 9))
+def test_a_row_is_skipped_only_if_its_best_path_has_no_span(seed, lead):
+    crf = make_crf(("X", "Y"), seed)
+    emissions, mask = torch.randn(300, 4, 5), torch.rand(300, 4) < 0.7
+    emissions[..., OUTSIDE] += lead
+    decoded, kept = crf.decode(emissions, mask), crf.may_have_span(emissions, mask)
+    assert not decoded.tags[mask & ~kept[:, None]].any()
+    assert lead < 7 or not kept.all()
+    torch.testing.assert_close(crf.log_no_span(emissions, mask), decoded.log_no_span, atol=1e-4, rtol=0)

@@ -75,5 +75,5 @@ def test_ever_new_words_do_not_pile_up(tagging_tokenizer, monkeypatch):
     monkeypatch.setattr(tokenization, "_MOST_CACHED_TOKENS", 50)
     tokenizer, long_token = copy.deepcopy(tagging_tokenizer), "@" + "long" * 50
     tokenizer.encode_texts([f"@word{number}" for number in range(500)] + [long_token])
-    assert len(tokenizer._rows) <= 50
-    assert long_token not in tokenizer._rows
+    assert len(tokenizer.token_rows) <= 50
+    assert long_token not in tokenizer.token_rows

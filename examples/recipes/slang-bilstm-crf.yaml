@@ -2,9 +2,9 @@ language: english
 corpus: social
 model:
   model_type: slang-bilstm-crf
-  # No trained unigram or bigram vectors: they memorise the training rows, and lower the validation F1.
-  features: [max_pmi, min_pmi, pos, pos_probability, pos_transition, forward_bigram_count, backward_bigram_count,
-             char_cnn, word_vectors, shape, frequency, dictionary, word_list]
+  # With this much data, the paper's other features add nothing on validation, and they cost most of the time.
+  features: [char_cnn, word_vectors, shape, dictionary, word_list]
+  feature_boosting: false
   vocab_size: 28000
   projection_size: 96
   lstm_size: 80
@@ -12,17 +12,17 @@ model:
 resources:
   social_text: true
 views:
-  count: 8
+  count: 6
   recased_share: 0.25
   aside_share: 0.35
   lead_in_share: 0.1
   # The written rows pair slang and literal uses of a word, which is what teaches the model to read context.
   repeats: {written: 2}
 training:
-  num_train_epochs: 2
+  num_train_epochs: 1
   learning_rate: 0.005
   warmup_steps: 100
-  per_device_train_batch_size: 64
+  per_device_train_batch_size: 128
   weight_decay: 0.1
   load_best_model_at_end: false
 card:

@@ -32,7 +32,7 @@ class SlangBiLstmConfig(TaggerConfig):
         num_unigrams: How many of the commonest words get a trained vector; the rest share one. None means all.
         num_bigrams: The same for bigrams.
         feature_size: The size of each feature that has no size of its own.
-        word_vector_size: The size of the pretrained vectors, which training leaves as they are.
+        word_vector_size: The size of the pretrained vectors.
         projection_size: If set, a linear layer brings the features down to it, which makes the LSTM cheaper.
         lstm_size: The size of each direction.
         word_dropout: The share of tokens whose trained unigram and bigram vectors are hidden in training.

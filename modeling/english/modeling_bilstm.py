@@ -40,8 +40,9 @@ class SlangBiLstmPreTrainedModel(TaggerPreTrainedModel):
         word_list_features: Tensor | None = None,
         labels: Tensor | None = None,
         threshold: float | None = None,
+        loss_only: bool = False,
     ) -> TaggerOutput:
-        """Tag the tokenizer's output. `tag` describes the last three arguments."""
+        """Tag the tokenizer's output. `tag` describes the last four arguments."""
         inputs = {
             "input_ids": input_ids,
             "shape_ids": shape_ids,
@@ -49,7 +50,7 @@ class SlangBiLstmPreTrainedModel(TaggerPreTrainedModel):
             "stem_hashes": stem_hashes,
             "char_ids": char_ids,
         }
-        return self.tag(inputs, attention_mask, word_list_features, labels, threshold)
+        return self.tag(inputs, attention_mask, word_list_features, labels, threshold, loss_only)
 
 
 class SlangBiLstmCrfForTokenClassification(SlangBiLstmPreTrainedModel):

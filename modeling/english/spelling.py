@@ -58,6 +58,8 @@ class Shape(IntEnum):
 
 def plain_form(token: str) -> str:
     """Fold case, width and quotes, and hide addresses and handles."""
+    if token.isascii() and token.isalnum():
+        return token.lower()
     form = unicodedata.normalize("NFKC", html.unescape(token).translate(_PLAIN_QUOTES)).lower()
     if _ADDRESS.match(form[:_LONGEST_FORM]):
         return "http://"
@@ -96,7 +98,7 @@ def shape(token: str, form: str) -> Shape:
         return Shape.ADDRESS
     if form.startswith("#") and len(form) > 1:
         return Shape.HASHTAG
-    if not any(map(str.isalpha, form)):
+    if not form.isalpha() and not any(map(str.isalpha, form)):
         return Shape.NUMBER if form[0].isdigit() else Shape.SYMBOL
     if token.isupper():
         return Shape.UPPER

@@ -3,13 +3,24 @@
 import struct
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import ClassVar
 
 import numpy as np
 from tokenizers import Regex, Tokenizer, normalizers, pre_tokenizers
 
 from ..layers.count_table import hash_text
-from ..tokenization import BOUNDARY_ID, BOUNDARY_TOKEN, UNKNOWN_ID, FeatureTokenizer, Integers, Offsets
+from ..tokenization import (
+    BOUNDARY_ID,
+    BOUNDARY_TOKEN,
+    UNKNOWN_ID,
+    EncodedTexts,
+    FeatureTokenizer,
+    Integers,
+    LazyOffsets,
+    Offsets,
+    TokenCache,
+)
 from . import spelling
 
 WORD_WIDTH = 16
@@ -40,7 +51,7 @@ class EnglishSlangTokenizer(FeatureTokenizer):
     @classmethod
     def from_texts(cls, texts: Iterable[str], *, vocab_size: int, min_count: int = 2) -> "EnglishSlangTokenizer":
         """Build a tokenizer that knows the commonest forms of `texts`."""
-        splitter = cls.from_vocabulary([]).backend_tokenizer
+        splitter = cls.from_vocabulary([]).splitter
         tokens = Counter(
             text[start:end] for text in texts for start, end in splitter.encode(text, add_special_tokens=False).offsets
         )
@@ -56,8 +67,23 @@ class EnglishSlangTokenizer(FeatureTokenizer):
         return cls.from_vocabulary(words[:vocab_size])
 
     def describe_tokens(self, texts: Sequence[str], offsets: Sequence[Offsets]) -> dict[str, Integers]:
-        table = np.frombuffer(self.packed_tokens(texts, offsets), dtype=_ROW_TYPE)
-        return {name: table[name].astype(np.int64) for name in self.token_input_shapes}
+        return _unpack(self.packed_tokens(texts, offsets))
+
+    def encode_texts(self, texts: Sequence[str]) -> EncodedTexts:
+        """No token crosses a space, so each distinct piece between spaces is split and described once."""
+        texts, rows_of, boundary = self.prepare(texts), self._piece_rows.__getitem__, self.token_rows[""]
+        packed = [b"".join([boundary, *map(rows_of, text.split(" ")), boundary]) for text in texts]
+        lengths = np.fromiter(map(len, packed), np.int64, len(packed)) // _ROW.size
+        return EncodedTexts(_unpack(b"".join(packed)), lengths, LazyOffsets(texts, self.splitter))
+
+    @cached_property
+    def _piece_rows(self) -> TokenCache:
+        return TokenCache(self._describe_piece)
+
+    def _describe_piece(self, piece: str) -> bytes:
+        if piece.isascii() and piece.isalpha():
+            return self.token_rows[piece]
+        return self.packed_tokens([piece], [self.splitter.encode(piece, add_special_tokens=False).offsets])
 
     def describe_token(self, token: str) -> bytes:
         if not token:
@@ -69,3 +95,8 @@ class EnglishSlangTokenizer(FeatureTokenizer):
             chars = chars[: WORD_WIDTH // 2] + chars[-WORD_WIDTH // 2 :]
         word_id = self.backend_tokenizer.token_to_id(form) or UNKNOWN_ID
         return _ROW.pack(word_id, spelling.shape(token, form), hash_text(form), hash_text(spelling.stem(form)), chars)
+
+
+def _unpack(rows: bytes) -> dict[str, Integers]:
+    table = np.frombuffer(rows, dtype=_ROW_TYPE)
+    return {name: table[name].astype(np.int64) for name in _ROW_TYPE.names or ()}

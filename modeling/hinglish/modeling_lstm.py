@@ -11,7 +11,7 @@ from transformers.utils import ModelOutput, can_return_tuple
 
 from ..base import TabledPreTrainedModel
 from ..layers.subwords import SubwordEmbedding
-from ..layers.windows import Windows
+from ..layers.windows import Windows, fits_one_window
 from ..tokenization import PAD_ID, UNKNOWN_ID
 from .configuration_lstm import HinglishLstmConfig
 
@@ -61,7 +61,7 @@ class HinglishLstmForSequenceClassification(TabledPreTrainedModel):
         mask = input_ids != PAD_ID if attention_mask is None else attention_mask.bool()
         size = self.config.window_size
         # Padding on the right can't reach a one-way LSTM's states, so most batches are read as they are.
-        if mask.shape[1] <= size and not (mask[:, 1:] & ~mask[:, :-1]).any():
+        if fits_one_window(mask, size):
             logits, states = self._classify(input_ids, char_ids, mask)
         else:
             windows = Windows(mask, size=size, margin=size // 8)

@@ -6,12 +6,11 @@ import torch
 from torch import Tensor, nn
 from transformers.utils import can_return_tuple
 
+from ..layers.alignment import Alignment
 from ..layers.bilm import NUM_LAYERS, BidirectionalLanguageModel
 from ..layers.bilstm import MaskedBiLstm
-from ..layers.crf import Decoding
 from ..layers.heads import CrfHead
 from ..layers.scalar_mix import ScalarMix
-from ..layers.word_level import decoding_of_pieces, labels_of_words
 from ..layers.word_list import WordList, WordLists
 from ..tagger import TaggerOutput, TaggerPreTrainedModel
 from .characters import NUM_PLACES, Script, align
@@ -120,8 +119,9 @@ class SlangElmoCrfForTokenClassification(TaggerPreTrainedModel):
         word_list_features: Tensor | None = None,
         labels: Tensor | None = None,
         threshold: float | None = None,
+        loss_only: bool = False,
     ) -> TaggerOutput:
-        """Tag the tokenizer's output. `tag` describes the last three arguments."""
+        """Tag the tokenizer's output. `tag` describes the last four arguments."""
         inputs = {
             "input_ids": input_ids,
             "script_ids": script_ids,
@@ -131,14 +131,7 @@ class SlangElmoCrfForTokenClassification(TaggerPreTrainedModel):
             "char_hashes": char_hashes,
             "placed_char_hashes": placed_char_hashes,
         }
-        return self.tag(inputs, attention_mask, word_list_features, labels, threshold)
+        return self.tag(inputs, attention_mask, word_list_features, labels, threshold, loss_only)
 
-    def read_scores(
-        self, scores: Tensor, labels: Tensor | None, mask: Tensor, inputs: Mapping[str, Tensor]
-    ) -> tuple[Decoding, Tensor | None]:
-        if self.config.level == "character":
-            return super().read_scores(scores, labels, mask, inputs)
-        alignment = align(inputs["place_ids"], mask)
-        labels = None if labels is None else labels_of_words(labels, alignment, self.scheme)
-        decoding, loss = super().read_scores(alignment.first(scores), labels, alignment.word_mask, inputs)
-        return decoding_of_pieces(decoding, alignment, self.scheme), loss
+    def align_words(self, inputs: Mapping[str, Tensor], mask: Tensor) -> Alignment | None:
+        return align(inputs["place_ids"], mask) if self.config.level == "word" else None

@@ -1,6 +1,7 @@
 """BIO labels: which may follow which, and the spans that a sequence of them marks."""
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import torch
@@ -16,6 +17,22 @@ class TokenSpans(NamedTuple):
     row: Tensor
     first: Tensor
     last: Tensor
+
+
+class Rules(NamedTuple):
+    """`may_start` is (tags,), and the others are (previous tag, tag)."""
+
+    may_start: Tensor
+    continues: Tensor
+    may_follow: Tensor
+
+
+@cache
+@torch.inference_mode(False)  # training may use what a pipeline made first
+def _rules(labels: tuple[str, ...], device: torch.device) -> Rules:
+    may_start = torch.tensor([not label.startswith("I-") for label in labels], device=device)
+    continues = torch.tensor([[label == f"I-{previous[2:]}" for label in labels] for previous in labels], device=device)
+    return Rules(may_start, continues, may_start | continues)
 
 
 def bio_labels(span_types: Iterable[str]) -> list[str]:
@@ -35,13 +52,14 @@ class BioScheme:
         self.labels = list(labels)
         self.outside = self.labels.index("O")
         self.types = [label[2:] for label in labels]
-        self.may_start = [not label.startswith("I-") for label in labels]
-        self.continues = [[label == f"I-{previous[2:]}" for label in labels] for previous in labels]
+
+    def rules(self, device: torch.device) -> Rules:
+        return _rules(tuple(self.labels), device)
 
     def find_spans(self, tags: Tensor) -> TokenSpans:
         """Group tags (batch, time) as the stock pipeline does: an `I-` with nothing to continue opens a span."""
         inside = tags != self.outside
-        joined = torch.tensor(self.continues, device=tags.device)[tags[:, :-1], tags[:, 1:]]
+        joined = self.rules(tags.device).continues[tags[:, :-1], tags[:, 1:]]
         row, first = (inside & ~pad(joined, (1, 0))).nonzero(as_tuple=True)
         _, last = (inside & ~pad(joined, (0, 1))).nonzero(as_tuple=True)
         return TokenSpans(row, first, last)

@@ -63,17 +63,43 @@ class ConditionalRandomField(nn.Module):
         # The backward pass is a forward pass over the reversed chain, so one scan does both.
         forward, backward = _forward_scores(torch.cat([steps, steps.flip(0).transpose(1, 2)], dim=-1)).chunk(2, dim=-1)
         log_marginals = (forward + backward.flip(0))[1:].log_softmax(1).permute(2, 0, 1)
+        # A path whose tags are together over half likely is the best one, and most rows have such a path.
+        best, tags = log_marginals.detach().max(-1)
+        if (best.expm1() * mask).sum(1).amin() <= -0.5:
+            tags = _viterbi(steps.detach()).T
+        return Decoding(tags, log_marginals, self._log_all_outside(forward, steps))
+
+    def log_no_span(self, emissions: Tensor, mask: Tensor) -> Tensor:
+        """The log-probability that every tag is `O`, (batch,), at a third of the cost of `decode`."""
+        steps = self._steps(emissions.float(), mask)
+        return self._log_all_outside(_forward_scores(steps), steps)
+
+    def may_have_span(self, emissions: Tensor, mask: Tensor) -> Tensor:
+        """(batch,), false where no token would gain by leaving `O`, even with the best transitions around it."""
+        transitions, start_scores = self._legal_scores()
+        outside, end_scores = self.scheme.outside, self.end_scores.float()
+        staying = transitions[outside, outside]
+        entering = torch.maximum(transitions.amax(0) - staying, start_scores - start_scores[outside])
+        leaving = torch.maximum(transitions[:, outside] - staying, end_scores - end_scores[outside]).clamp_(min=0)
+        bonus = entering + leaving
+        bonus[outside] = IMPOSSIBLE
+        return (((emissions + bonus).amax(-1) >= emissions[..., outside]) & mask).any(1)
+
+    def _log_all_outside(self, forward: Tensor, steps: Tensor) -> Tensor:
         outside = self.scheme.outside
-        log_no_span = (steps[:, outside, outside] - _log_partition_terms(forward, steps)).sum(0)
-        return Decoding(_viterbi(steps.detach()).T, log_marginals, log_no_span.clamp(max=0))
+        return (steps[:, outside, outside] - _log_partition_terms(forward, steps)).sum(0).clamp(max=0)
+
+    def _legal_scores(self) -> tuple[Tensor, Tensor]:
+        """The transitions and the start scores."""
+        rules = self.scheme.rules(self.transitions.device)
+        return (
+            torch.where(rules.may_follow, self.transitions.float(), IMPOSSIBLE),
+            torch.where(rules.may_start, self.start_scores.float(), IMPOSSIBLE),
+        )
 
     def _steps(self, emissions: Tensor, mask: Tensor) -> Tensor:
         """The term of equation 5 for each position and pair of tags."""
-        device = emissions.device
-        may_start = torch.tensor(self.scheme.may_start, device=device)
-        may_follow = may_start | torch.tensor(self.scheme.continues, device=device)
-        transitions = self.transitions.float().masked_fill(~may_follow, IMPOSSIBLE)
-        start_scores = self.start_scores.float().masked_fill(~may_start, IMPOSSIBLE)
+        transitions, start_scores = self._legal_scores()
         stay = torch.full_like(transitions, IMPOSSIBLE).fill_diagonal_(0)
 
         mask = mask.T.contiguous()[:, None, None]

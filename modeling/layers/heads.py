@@ -20,6 +20,13 @@ class TaggingHead(nn.Module, ABC):
     @abstractmethod
     def decode(self, scores: Tensor, mask: Tensor) -> Decoding: ...
 
+    def log_no_span(self, scores: Tensor, mask: Tensor) -> Tensor:
+        return self.decode(scores, mask).log_no_span
+
+    def may_have_span(self, scores: Tensor, mask: Tensor) -> Tensor:
+        """(batch,), false only where `decode` is sure to give all `O`."""
+        return mask.any(1)
+
 
 class CrfHead(TaggingHead):
     """Equations 5 and 6: emissions read from the hidden states, and a CRF over them."""
@@ -37,6 +44,12 @@ class CrfHead(TaggingHead):
 
     def decode(self, scores: Tensor, mask: Tensor) -> Decoding:
         return self.crf.decode(scores, mask)
+
+    def log_no_span(self, scores: Tensor, mask: Tensor) -> Tensor:
+        return self.crf.log_no_span(scores, mask)
+
+    def may_have_span(self, scores: Tensor, mask: Tensor) -> Tensor:
+        return self.crf.may_have_span(scores, mask)
 
 
 class MlpHead(TaggingHead):

@@ -4,6 +4,15 @@ import torch
 from torch import Tensor
 
 
+def fits_one_window(mask: Tensor, size: int) -> bool:
+    """Whether the rows are short and padded on the right already, as in most batches."""
+    return mask.shape[1] <= size and not (mask[:, 1:] > mask[:, :-1]).any()
+
+
+def zero_padded(values: Tensor, mask: Tensor) -> Tensor:
+    return values * mask.view(*mask.shape, *[1] * (values.dim() - 2))
+
+
 class Windows:
     """Cuts the real tokens of each row into windows of at most `size`, and puts the results back.
 
@@ -32,7 +41,7 @@ class Windows:
     def cut(self, values: Tensor) -> Tensor:
         """Map (batch, time, ...) to (windows, width, ...), with zeros as padding."""
         windows = values.flatten(0, 1).index_select(0, self._source.flatten()).unflatten(0, self.mask.shape)
-        return windows * self.mask.view(*self.mask.shape, *[1] * (values.dim() - 2))
+        return zero_padded(windows, self.mask)
 
     def join(self, windows: Tensor) -> Tensor:
         """Map (windows, width, size) back to (batch, time, size), with zeros at masked positions."""

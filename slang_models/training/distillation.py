@@ -7,13 +7,13 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
+from ..batched_pipeline import Batch
 from ..data_builders.files import SourceFiles
 from ..data_builders.own_labels import letters, text_key, unlabelled
 from ..data_builders.sources.everyday_english import read_masc, read_tatoeba
 from ..data_builders.sources.ewt import read_ewt
 from ..data_builders.sources.social_media import read_goemotions, read_tweeteval
 from ..data_builders.sources.wiktionary import Wiktionary
-from ..modeling.tokenization import Offsets
 from ..spans import Corpus, Row, logits_to_spans, overlaps
 from ..tagging import SlangTaggingPipeline
 
@@ -33,11 +33,12 @@ def label_texts(teacher: SlangTaggingPipeline, texts: Iterable[str]) -> Iterator
     """The start, end and chance of being slang of the teacher's spans, and of each word that it has doubts about."""
     scheme = teacher.network.scheme
 
-    def read(texts: list[str], offsets: list[Offsets], output: Any) -> list[Any]:
-        chances = (1 - output["logits"].softmax(-1)[..., scheme.outside]).tolist()
-        found = logits_to_spans(output["logits"], offsets, scheme)
-        labels = []
-        for spans, words, tokens, own in zip(found, teacher.reader.word_offsets(texts), offsets, chances, strict=True):
+    def read(batch: Batch) -> list[Any]:
+        logits = teacher.network(**batch.inputs)["logits"]
+        chances = (1 - logits.softmax(-1)[..., scheme.outside]).tolist()
+        found, labels = logits_to_spans(logits, batch.offsets, scheme), []
+        for row, (spans, words) in enumerate(zip(found, teacher.reader.word_offsets(batch.texts), strict=True)):
+            tokens, own = batch.offsets(row), chances[row]
             chance_at = {start: chance for (start, end), chance in zip(tokens, own, strict=False) if end > start}
             doubts = [word for word in words[1:-1] if chance_at[word[0]] >= _LEAST_CHANCE and not overlaps(word, spans)]
             labels.append(

@@ -35,12 +35,14 @@ class EnglishResources:
         max_bigrams: How many of the commonest bigrams are counted.
         pos_epochs: For the POS tagger.
         word_vectors: The model whose input embeddings give the `word_vectors` feature.
+        train_word_vectors: Whether training goes on to change those vectors, which takes a teacher's many rows.
     """
 
     social_text: bool = False
     max_bigrams: int = 100_000
     pos_epochs: int = 8
     word_vectors: str = "FacebookAI/roberta-base"
+    train_word_vectors: bool = False
 
     def build(
         self, config: SlangBiLstmConfig, train_rows: Sequence[Row], files: SourceFiles, arguments: TrainingArguments
@@ -69,8 +71,8 @@ class EnglishResources:
             features.dictionary.fill({hash_text(word): (flags,) for word, flags in Wiktionary(files).senses.items()})
         if "word_vectors" in features.embeddings:
             words = tokenizer.convert_ids_to_tokens(list(range(len(tokenizer))))
-            vectors = features.embeddings["word_vectors"].weight.requires_grad_(False)
-            vectors.copy_(reduce_input_embeddings(self.word_vectors, words, config.word_vector_size))
+            vectors = features.embeddings["word_vectors"].weight.requires_grad_(self.train_word_vectors)
+            vectors.data.copy_(reduce_input_embeddings(self.word_vectors, words, config.word_vector_size))
         if features.pos_tagger is None:
             return model, tokenizer, {}
         logger.info("Training the POS tagger")

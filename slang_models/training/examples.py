@@ -3,12 +3,12 @@
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from ..batching import chunks
+from ..modeling.layers.bio import IGNORED_LABEL
 from ..modeling.tokenization import EncodedTexts
 from ..spans import Row, spans_to_tags
 from .augmentation import add_asides, add_lead_ins, draw_spans, recase
@@ -66,8 +66,10 @@ def encode_rows(rows: Sequence[Row], tokenizer: Any, label2id: Mapping[str, int]
     parts = []
     for some in chunks(rows):
         encoded = tokenizer.encode_texts([row["text"] for row in some])
-        pairs = zip(some, encoded.offsets, strict=True)
-        tags = chain.from_iterable(spans_to_tags(row["spans"], offsets, label2id) for row, offsets in pairs)
-        encoded.inputs["labels"] = np.fromiter(tags, np.int64)
+        labels = encoded.inputs["labels"] = np.full(encoded.lengths.sum(), label2id["O"])
+        labels[encoded.starts] = labels[encoded.starts + encoded.lengths - 1] = IGNORED_LABEL
+        for index, row in enumerate(some):
+            if row["spans"]:
+                encoded.row(index)["labels"][:] = spans_to_tags(row["spans"], encoded.offsets[index], label2id)
         parts.append(compact(encoded))
     return EncodedTexts.join(parts)

@@ -78,5 +78,5 @@ class _ZeroPadded(Examples):
 
     def batch(self, rows: Integers) -> dict[str, NDArray[Any]]:
         batch = super().batch(rows)
-        batch["word_hashes"] *= batch.pop("attention_mask")
+        batch["word_hashes"] = batch["word_hashes"] * batch.pop("attention_mask")
         return batch

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 import torch
+from torch import nn
 from transformers import EvalPrediction, TrainingArguments
 
 from ..metrics import score_tagger
 from ..modeling.tokenization import EncodedTexts, FeatureTokenizer
 from ..spans import Row, logits_to_spans
-from .batches import Examples
+from .batches import Batch, Examples
 from .examples import encode_rows
 from .trainer import ReproducibleTrainer
 
@@ -32,7 +33,7 @@ class TaggerTrainer(ReproducibleTrainer):
             # Joining the batches padded them with ties, which must read as `O`.
             logits[..., model.scheme.outside] += logits.amax(-1) == logits.amin(-1)
             offsets = tokenizer.encode_texts([row["text"] for row in validation]).offsets
-            predictions = logits_to_spans(logits, offsets, model.scheme)
+            predictions = logits_to_spans(logits, offsets.__getitem__, model.scheme)
             return score_tagger(predictions, validation, by_character=model.config.language == "ja")
 
         super().__init__(
@@ -43,3 +44,7 @@ class TaggerTrainer(ReproducibleTrainer):
             processing_class=tokenizer if isinstance(tokenizer, FeatureTokenizer) else None,
             compute_metrics=compute_metrics,
         )
+
+    def compute_loss(self, model: nn.Module, inputs: Batch, return_outputs: bool = False, **unused: Any) -> Any:
+        output = model(**inputs, loss_only=not return_outputs)
+        return (output["loss"], output) if return_outputs else output["loss"]
