@@ -114,7 +114,7 @@ def run_flags(tmp_path):
 
 
 def test_a_run_that_is_killed_while_saving_resumes_to_the_same_weights(tmp_path, run_flags, monkeypatch):
-    settings = {"metric_for_best_model": "loss", "learning_rate": 0.01}
+    settings = {"metric_for_best_model": "loss", "learning_rate": 0.01, "early_stopping_patience": 0}
     train.main(run_flags("whole", **settings))
     save = TrainerState.save_to_json
 
@@ -147,6 +147,13 @@ def test_training_stops_early_and_keeps_the_best(tmp_path, run_flags):
     folders = (tmp_path / f"out/checkpoint-{first}", tmp_path / "out")
     best, kept = (load_file(folder / "model.safetensors")["head.crf.transitions"] for folder in folders)
     assert torch.equal(best.half(), kept)
+
+
+def test_a_run_that_diverges_writes_no_model(tmp_path, run_flags, capsys):
+    with pytest.raises(SystemExit, match="1"):
+        train.main(run_flags("out", learning_rate="inf", logging_steps=1))
+    assert "diverged" in capsys.readouterr().err
+    assert not (tmp_path / "out/config.json").exists()
 
 
 def test_resuming_does_not_overwrite_another_model(tmp_path, run_flags, capsys):

@@ -107,6 +107,7 @@ def tiny_transformer():
     sizes = {"hidden_size": 16, "num_attention_heads": 2, "num_hidden_layers": 1, "intermediate_size": 16}
     no_dropout = {"hidden_dropout_prob": 0.0, "attention_probs_dropout_prob": 0.0}
     config = RobertaConfig(vocab_size=len(tokenizer), max_position_embeddings=20, **sizes, **no_dropout)
+    torch.manual_seed(0)
     return RobertaModel(config), tokenizer
 
 

@@ -26,7 +26,10 @@ class ReproducibleTrainer(Trainer):
         self, model: nn.Module, arguments: TrainingArguments, *, replicated: bool = False, **parts: Any
     ) -> None:
         self.replicated = replicated
-        callbacks: list[TrainerCallback] = [_SeedEachStep(0 if replicated else arguments.process_index)]
+        callbacks: list[TrainerCallback] = [
+            _SeedEachStep(0 if replicated else arguments.process_index),
+            _StopIfDiverged(),
+        ]
         if arguments.load_best_model_at_end and (patience := getattr(arguments, "early_stopping_patience", 0)):
             callbacks.append(EarlyStoppingCallback(patience))
         super().__init__(model, arguments, data_collator=_whole, callbacks=callbacks, **parts)
@@ -90,6 +93,19 @@ class _SeedEachStep(TrainerCallback):
 
     def on_step_begin(self, args: TrainingArguments, state: TrainerState, *others: Any, **parts: Any) -> None:
         torch.manual_seed(hash((args.seed, state.global_step, self.process)) % 2**32)
+
+
+class _StopIfDiverged(TrainerCallback):
+    """`Trainer` would log a loss of zero, go on to the end, and save a model that finds nothing."""
+
+    def on_log(
+        self, args: TrainingArguments, state: TrainerState, *others: Any, model: nn.Module, **parts: Any
+    ) -> None:
+        if not torch.stack([parameter.isfinite().all() for parameter in model.parameters()]).all():
+            raise ValueError(
+                f"Training diverged by step {state.global_step}: some weights are not finite. "
+                "Lower --learning_rate, or train without --bf16."
+            )
 
 
 def _whole(batch: Batch) -> Batch:
