@@ -74,7 +74,7 @@ def test_phrase_hashes_are_the_fold_that_checkpoints_hold(hashes):
 
 
 def test_word_list_marks_the_start_inside_and_end_of_a_phrase():
-    words, labels = WordLists({"hashes": 3}), [1, 2, 2, 0, 0, 0, 0, 0, 1]
+    words, labels = WordLists(["hashes"], max_length=3), [1, 2, 2, 0, 0, 0, 0, 0, 1]
     corpus = EncodedTexts({"hashes": np.array([1, 2, 3, 9, 1, 2, 3, 9, 4]), "labels": np.array(labels)}, np.array([9]))
     Tally(words, corpus, SCHEME).fill()
     shares = words({"hashes": torch.tensor([[4, 1, 2, 3, 2]])})[0, :, ::3]

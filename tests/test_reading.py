@@ -91,6 +91,7 @@ def test_another_encoding_is_named_or_read_rightly(saved, encoding):
         ),
         ("titled.csv", "Comments of March 3\n\ncomment\nlol\n", ["lol"]),
         ("raw.tsv", 'id\ttext\n1\t"lol\n2\tok\n3\t"a" b\n', ['"lol', "ok", '"a" b']),
+        ("short-title.csv", "Export\n\ncomment,\nlol,\n", ["lol"]),
         ("strings.json", '["lol", null]', ["lol", ""]),
         ("empty.csv", "", []),
     ],
@@ -108,6 +109,7 @@ def test_no_text_is_lost(saved, name, content, texts):
         ("in.csv", 'id,text\n1,"lol\n2,ok\n', "Line 2 .* not closed"),
         ("in.jsonl", '{"text": "a"}\n{"text": \n', "Line 2 .* not JSON"),
         ("in.jsonl", '{"text": "a"}\n{"body": "b"}\n', "Line 2 .* has no 'text'"),
+        ("in.jsonl", '{"id": "1"}\n{"id": "2", "text": "b"}\n', "Line 1 .* has no 'text'"),
         ("in.jsonl", '{"text": ["a"]}\n', "list where its text"),
         ("in.json", '{"text": {"0": "a"}}', "orient='records'"),
         ("in.txt.gz", gzip.compress(b"lol\n" * 99)[:-9], "not a whole gzip"),
@@ -163,7 +165,7 @@ def test_a_bad_row_is_named_with_its_line(saved, name, content, message):
 
 
 def test_labels_are_matched_in_any_case_and_must_be_there(saved):
-    rows = read_label_rows(saved("in.csv", "text,label\na,Hate \nb,Spam\nc,SPAM\n"), Names(["hate"]))
+    rows = read_label_rows(saved("in.csv", "text,label\na,Ｈate. \nb,Spam\nc,SPAM\n"), Names(["hate"]))
     assert [row["label"] for row in rows] == ["hate", "Spam", "Spam"]
     with pytest.raises(ValueError, match=r"Line 3 .* missing"):
         read_label_rows(saved("in.csv", "text,label\na,hate\nb,\n"), Names([]))

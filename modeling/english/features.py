@@ -32,7 +32,7 @@ class TokenFeatures(nn.Module):
         self.collocations = collocations if wanted & (collocations.feature_ranges.keys() | _BIGRAM_FEATURES) else None
         self.dictionary = CountTable(columns=1, dtype=torch.uint8) if "dictionary" in wanted else None
         self.word_lists = WordLists(
-            dict.fromkeys(("word_hashes", "stem_hashes") if "word_list" in wanted else (), config.max_phrase_length)
+            ("word_hashes", "stem_hashes") if "word_list" in wanted else (), max_length=config.max_phrase_length
         )
 
         self.num_unigrams = config.num_unigrams or config.vocab_size
@@ -68,23 +68,26 @@ class TokenFeatures(nn.Module):
     ) -> Tensor:
         """Concatenate the features, (batch, time, sum of sizes), in the config's order."""
         values = {
-            "unigram": input_ids.masked_fill(input_ids >= self.num_unigrams, UNKNOWN_ID),
+            "unigram": input_ids,
             "word_vectors": input_ids,
             "shape": shape_ids,
             "char_cnn": char_ids,
         }
-        dtype = next(self.embeddings.parameters()).dtype
+        if "unigram" in self.names:
+            values["unigram"] = input_ids.masked_fill(input_ids >= self.num_unigrams, UNKNOWN_ID)
         if self.pos_tagger is not None:
             values |= self.pos_tagger.features(word_hashes, char_ids, shape_ids)
         if self.collocations is not None:
             values |= self.collocations.features(word_hashes)
         if self.dictionary is not None:
             bits = torch.arange(_DICTIONARY_FLAGS, device=input_ids.device)
-            values["dictionary"] = ((self.dictionary(word_hashes) >> bits) & 1).to(dtype)
+            values["dictionary"] = ((self.dictionary.rows(word_hashes) >> bits) & 1).to(
+                self.embeddings["dictionary"].weight
+            )
         if self.word_lists:
             if word_list_features is None:
                 word_list_features = self.word_lists({"word_hashes": word_hashes, "stem_hashes": stem_hashes})
-            values["word_list"] = word_list_features.to(dtype)
+            values["word_list"] = word_list_features.to(self.embeddings["word_list"].weight)
         if self.training:
             hidden = torch.rand(input_ids.shape, device=input_ids.device) < self.word_dropout
             values["unigram"] = values["unigram"].masked_fill(hidden, UNKNOWN_ID)

@@ -72,7 +72,7 @@ def is_stretched(form: str) -> bool:
 
 def unstretch(form: str, rank: Rank) -> str:
     """Undo stretching, as in "lollll" and "lmaoo". `rank` gives a known form's place by frequency."""
-    if not is_stretched(form) and (rank(form) is not None or len(form) < 4 or form[-1] != form[-2] or form.isdigit()):
+    if not is_stretched(form) and (len(form) < 4 or form[-1] != form[-2] or form.isdigit() or rank(form) is not None):
         return form
     # Odd pieces are the stretched letters.
     pieces = _STRETCH.split(form) if is_stretched(form) else [form[:-2], form[-1], ""]
@@ -94,11 +94,13 @@ def stem(form: str) -> str:
 
 
 def shape(token: str, form: str) -> Shape:
+    if form.isalpha() and token.islower():
+        return Shape.LOWER
     if form in ("http://", "@user"):
         return Shape.ADDRESS
     if form.startswith("#") and len(form) > 1:
         return Shape.HASHTAG
-    if not form.isalpha() and not any(map(str.isalpha, form)):
+    if not any(map(str.isalpha, form)):
         return Shape.NUMBER if form[0].isdigit() else Shape.SYMBOL
     if token.isupper():
         return Shape.UPPER

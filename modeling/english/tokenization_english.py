@@ -25,6 +25,7 @@ from . import spelling
 
 WORD_WIDTH = 16
 NUM_CHARS = 256
+_STOPS = tuple(".,!?")
 
 _ROW = struct.Struct(f"<4i{WORD_WIDTH}s")
 _ROW_TYPE = np.dtype(
@@ -81,19 +82,22 @@ class EnglishSlangTokenizer(FeatureTokenizer):
         return TokenCache(self._describe_piece)
 
     def _describe_piece(self, piece: str) -> bytes:
-        if piece.isascii() and piece.isalpha():
-            return self.token_rows[piece]
+        word = piece[:-1] if piece.endswith(_STOPS) else piece
+        # Most pieces are one plain word, which the backend would take longer to say.
+        if word.isascii() and word.isalpha():
+            return self.token_rows[word] if word is piece else self.token_rows[word] + self.token_rows[piece[-1]]
         return self.packed_tokens([piece], [self.splitter.encode(piece, add_special_tokens=False).offsets])
 
     def describe_token(self, token: str) -> bytes:
         if not token:
             boundary = hash_text(BOUNDARY_TOKEN)
             return _ROW.pack(BOUNDARY_ID, spelling.Shape.NONE, boundary, boundary, b"")
-        form = spelling.unstretch(spelling.plain_form(token), self.backend_tokenizer.token_to_id)
+        rank = self.backend_tokenizer.token_to_id
+        form = spelling.unstretch(spelling.plain_form(token), rank)
         chars = form.encode()
         if len(chars) > WORD_WIDTH:
             chars = chars[: WORD_WIDTH // 2] + chars[-WORD_WIDTH // 2 :]
-        word_id = self.backend_tokenizer.token_to_id(form) or UNKNOWN_ID
+        word_id = rank(form) or UNKNOWN_ID
         return _ROW.pack(word_id, spelling.shape(token, form), hash_text(form), hash_text(spelling.stem(form)), chars)
 
 

@@ -27,7 +27,7 @@ class AddedFeatures(nn.Module):
     def __init__(self, config: SlangElmoCrfConfig) -> None:
         super().__init__()
         listed = ("char_hashes", "placed_char_hashes") if "word_list" in config.features else ()
-        self.word_lists = WordLists(dict.fromkeys(listed, config.max_phrase_length))
+        self.word_lists = WordLists(listed, max_length=config.max_phrase_length)
         self.dictionary = WordList(max_length=config.max_phrase_length) if "dictionary" in config.features else None
         num_matches = self.word_lists.num_features + (WordList.num_features if self.dictionary is not None else 0)
         self.matches = nn.Linear(num_matches, config.feature_size) if num_matches else None

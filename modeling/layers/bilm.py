@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from .bilstm import reverse_rows
+from .bilstm import row_reverser
 
 NUM_LAYERS = 2
 
@@ -25,10 +25,11 @@ class BidirectionalLanguageModel(nn.Module):
     def forward(self, embeddings: Tensor, mask: Tensor) -> list[Tensor]:
         """The token layer and each LSTM layer, as [forward; backward] (batch, time, size), of right-padded rows."""
         forward = tokens = self.token_layer(embeddings)
-        backward = reverse_rows(tokens, mask)
+        reverse = row_reverser(mask)
+        backward = reverse(tokens)
         layers = [torch.cat([tokens, tokens], dim=-1)]
         for forward_layer, backward_layer in zip(self.forward_layers, self.backward_layers, strict=True):
             forward = forward + forward_layer(self.dropout(forward))[0]
             backward = backward + backward_layer(self.dropout(backward))[0]
-            layers.append(torch.cat([forward, reverse_rows(backward, mask)], dim=-1))
+            layers.append(torch.cat([forward, reverse(backward)], dim=-1))
         return layers

@@ -1,16 +1,20 @@
 """A bidirectional LSTM that padding cannot reach."""
 
+from collections.abc import Callable
+
 import torch
 from torch import Tensor, nn
 
 
-def reverse_rows(values: Tensor, mask: Tensor) -> Tensor:
-    """Reverse the real tokens of each right-padded row of `values` (batch, time, size)."""
+def row_reverser(mask: Tensor) -> Callable[[Tensor], Tensor]:
+    """A function that reverses the real tokens of each right-padded row of its argument, (batch, time, size)."""
+    if mask.all():
+        return lambda values: values.flip(1)
     batch_size, length = mask.shape
     positions = torch.arange(length, device=mask.device)
     source = torch.where(mask, mask.sum(1, keepdim=True) - 1 - positions, positions)
-    source = source + length * torch.arange(batch_size, device=mask.device)[:, None]
-    return values.flatten(0, 1).index_select(0, source.flatten()).view(values.shape)
+    source = (source + length * torch.arange(batch_size, device=mask.device)[:, None]).flatten()
+    return lambda values: values.flatten(0, 1).index_select(0, source).view(values.shape)
 
 
 class MaskedBiLstm(nn.Module):
@@ -23,6 +27,7 @@ class MaskedBiLstm(nn.Module):
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
         """Map right-padded (batch, time, input_size) to [forward; backward] states (batch, time, 2 * hidden_size)."""
+        reverse = row_reverser(mask)
         forward_states, _ = self.forward_lstm(inputs)
-        backward_states, _ = self.backward_lstm(reverse_rows(inputs, mask))
-        return torch.cat([forward_states, reverse_rows(backward_states, mask)], dim=-1)
+        backward_states, _ = self.backward_lstm(reverse(inputs))
+        return torch.cat([forward_states, reverse(backward_states)], dim=-1)

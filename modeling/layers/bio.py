@@ -52,6 +52,12 @@ class BioScheme:
         self.labels = list(labels)
         self.outside = self.labels.index("O")
         self.types = [label[2:] for label in labels]
+        # The `B-` and `I-` tag of each type. One that has no `I-` tag has its `B-` twice.
+        self.span_tags = [
+            (tag, self.labels.index(f"I-{label[2:]}") if f"I-{label[2:]}" in labels else tag)
+            for tag, label in enumerate(labels)
+            if label.startswith("B-")
+        ]
 
     def rules(self, device: torch.device) -> Rules:
         return _rules(tuple(self.labels), device)

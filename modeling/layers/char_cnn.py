@@ -1,6 +1,7 @@
 """The character CNN of section 3.5 of Pei, Sun and Xu."""
 
 from torch import Tensor, nn
+from torch.nn.functional import linear, pad
 
 from .distinct import for_distinct_words
 
@@ -18,4 +19,6 @@ class CharCnn(nn.Module):
         return for_distinct_words(self._encode, char_ids)
 
     def _encode(self, words: Tensor) -> Tensor:
-        return self.convolution(self.embedding(words).transpose(1, 2)).amax(-1).tanh()
+        # As a matrix product, so small a convolution is several times faster.
+        trigrams = pad(self.embedding(words), (0, 0, 1, 1)).unfold(1, 3, 1).flatten(2)
+        return linear(trigrams, self.convolution.weight.flatten(1), self.convolution.bias).amax(1).tanh()

@@ -55,7 +55,7 @@ class CountTable(nn.Module):
 
     def __init__(self, *, columns: int, dtype: torch.dtype = torch.int32) -> None:
         super().__init__()
-        # The last row holds the largest key and zeros, so that every search ends inside the table.
+        # The last row holds the largest key and zeros: every search ends inside the table, and misses read it.
         self.register_buffer("keys", torch.full((1,), HASH_MASK, dtype=torch.int32))
         self.register_buffer("values", torch.zeros(1, columns, dtype=dtype))
 
@@ -78,16 +78,11 @@ class CountTable(nn.Module):
 
     def forward(self, hashes: Tensor) -> Tensor:
         """Map (...) to (..., columns)."""
-        rows, found = self._search(hashes.flatten())
-        return (self.values.index_select(0, rows) * found[:, None]).long().view(*hashes.shape, -1)
+        return self.rows(hashes).long()
 
-    def find(self, hashes: Tensor) -> tuple[Tensor, Tensor]:
-        """Where in the flattened `hashes` the table has a row, and those rows. It suits hashes that mostly miss."""
-        rows, found = self._search(hashes.flatten())
-        positions = found.nonzero().squeeze(1)
-        return positions, self.values.index_select(0, rows.index_select(0, positions))
-
-    def _search(self, hashes: Tensor) -> tuple[Tensor, Tensor]:
-        wanted = hashes.int()
-        rows = torch.searchsorted(self.keys, wanted)
-        return rows, self.keys.index_select(0, rows) == wanted
+    def rows(self, hashes: Tensor) -> Tensor:
+        """The same, in the table's own type."""
+        keys, wanted = self.keys, hashes.int().flatten()
+        rows = torch.searchsorted(keys, wanted)
+        rows.masked_fill_(keys.index_select(0, rows) != wanted, len(keys) - 1)
+        return self.values.index_select(0, rows).view(*hashes.shape, -1)

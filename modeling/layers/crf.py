@@ -12,6 +12,8 @@ from .scan import Operation, scan
 
 # Finite, so that no sum or gradient becomes NaN.
 IMPOSSIBLE = -1e9
+# Running sums over this many tokens stay within that rounding.
+_LONGEST_SCREENED, _ROUNDING = 512, 0.05
 
 
 class Decoding(NamedTuple):
@@ -75,15 +77,22 @@ class ConditionalRandomField(nn.Module):
         return self._log_all_outside(_forward_scores(steps), steps)
 
     def may_have_span(self, emissions: Tensor, mask: Tensor) -> Tensor:
-        """(batch,), false where no token would gain by leaving `O`, even with the best transitions around it."""
-        transitions, start_scores = self._legal_scores()
-        outside, end_scores = self.scheme.outside, self.end_scores.float()
-        staying = transitions[outside, outside]
-        entering = torch.maximum(transitions.amax(0) - staying, start_scores - start_scores[outside])
-        leaving = torch.maximum(transitions[:, outside] - staying, end_scores - end_scores[outside]).clamp_(min=0)
-        bonus = entering + leaving
-        bonus[outside] = IMPOSSIBLE
-        return (((emissions + bonus).amax(-1) >= emissions[..., outside]) & mask).any(1)
+        """(batch,), false where no single span would score above `O`s, whatever stood around it."""
+        if mask.shape[1] > _LONGEST_SCREENED:
+            return mask.any(1)
+        transitions, starts, ends = (
+            scores.tolist() for scores in (self.transitions, self.start_scores, self.end_scores)
+        )
+        tags, bonuses = _span_bonuses(self.scheme, transitions, starts, ends)
+        outside = self.scheme.outside
+        gains = (emissions.float()[..., tags] - emissions[..., outside, None]).add_(
+            torch.tensor(bonuses, device=mask.device)
+        )
+        opening, continuing = gains.chunk(2, dim=-1)
+        # The best span that ends at each token, as in the search for a largest subarray.
+        so_far = (continuing * mask[..., None]).cumsum_(1)
+        best = torch.where(mask[..., None], opening - so_far, IMPOSSIBLE).cummax(1).values.add_(so_far)
+        return best.amax((1, 2)) > -_ROUNDING
 
     def _log_all_outside(self, forward: Tensor, steps: Tensor) -> Tensor:
         outside = self.scheme.outside
@@ -107,6 +116,27 @@ class ConditionalRandomField(nn.Module):
         scores = emissions.permute(1, 2, 0).contiguous()[:, None] + (count == count[-1]) * self.end_scores[:, None]
         steps = torch.where(count == 1, start_scores[:, None], transitions[..., None]) + scores
         return torch.where(mask, steps, stay[..., None])
+
+
+def _span_bonuses(
+    scheme: BioScheme, transitions: list[list[float]], starts: list[float], ends: list[float]
+) -> tuple[list[int], list[float]]:
+    """Each type's `B-` tag and then its `I-` tag, and the most that transitions can add for a token with that tag.
+
+    A `B-` tag is credited with entering the span and with leaving it. So few numbers are faster outside tensors.
+    """
+    outside, from_outside = scheme.outside, transitions[scheme.outside]
+    staying, openers = from_outside[outside], [outside, *(begin for begin, _ in scheme.span_tags)]
+    opening, continuing = [], []
+    for begin, inside in scheme.span_tags:
+        entering = max(from_outside[begin] - staying, starts[begin] - starts[outside])
+        leaving = max(
+            max(ends[last] - ends[outside], *(transitions[last][tag] - from_outside[tag] for tag in openers))
+            for last in (begin, inside)
+        )
+        opening.append(entering + leaving)
+        continuing.append(max(transitions[begin][inside], transitions[inside][inside]) - staying)
+    return [pair[place] for place in (0, 1) for pair in scheme.span_tags], opening + continuing
 
 
 def _rescaled_scan(steps: Tensor, total: Callable[[Tensor, int], Tensor], add: Operation) -> Tensor:

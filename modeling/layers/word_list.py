@@ -1,6 +1,6 @@
 """How often each token and phrase was slang in training, as features."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import cast
 
 import torch
@@ -27,36 +27,49 @@ class WordList(nn.Module):
         Three numbers each describe the token alone, and the strongest longer phrase that it starts, is inside of,
         and ends: the share of uses that were a span, and the logs of the two counts.
         """
-        found, counts = self.counts.find(hash_phrases(hashes, self.max_length))
-        counts = counts.float()
-        as_span, other = counts.unbind(1)
-        log_as_span, log_other = counts.log1p().unbind(1)
-        matches = torch.stack([as_span / (as_span + other + 0.5), log_as_span / 3, log_other / 6], dim=1)
+        return _match([self], hashes[None])
 
-        token, reach = found // self.max_length, found % self.max_length
-        features = matches.new_zeros(hashes.numel() * len(_ROLES), 3)
-        slots = token * len(_ROLES)
-        if reach.any():
-            match = torch.repeat_interleave(reach + 1)
-            distance = torch.arange(len(match), device=match.device) - (reach.cumsum(0) - reach)[match] - match
-            reach = reach[match]
-            role = torch.where(distance == reach, _ENDS, torch.where(distance == 0, _STARTS, _INSIDE)) * (reach > 0)
-            # By a clash of hashes, a phrase may seem to run past the end of its row.
-            within = token[match] % hashes.shape[1] + distance < hashes.shape[1]
-            slots, matches = (slots[match] + distance * len(_ROLES) + role)[within], matches[match[within]]
-        features.scatter_reduce_(0, slots[:, None].expand_as(matches), matches, "amax")
-        return features.view(*hashes.shape, self.num_features)
+
+def _match(word_lists: Sequence[WordList], hashes: Tensor) -> Tensor:
+    """The features of lists of one length, side by side, for the hashes (lists, batch, time) that each reads."""
+    count, batch_size, time = hashes.shape
+    length, tokens = word_lists[0].max_length, batch_size * time
+    phrases = hash_phrases(hashes.flatten(0, 1), length).int().view(count, tokens, length)
+    # A table gives zeros for what it lacks.
+    counts = torch.stack([own.counts.rows(some) for own, some in zip(word_lists, phrases, strict=True)], dim=1)
+    features = counts.new_zeros((tokens, count, len(_ROLES), 3), dtype=torch.float32)
+    features[:, :, _ALONE] = _describe(counts[:, :, 0])
+
+    # Longer phrases seldom match, so only their matches are visited.
+    token, which, reach = counts[:, :, 1:].any(-1).nonzero(as_tuple=True)
+    if len(token):
+        matches, distance = _describe(counts[token, which, reach + 1]), torch.arange(length, device=hashes.device)
+        last = reach[:, None] + 1
+        role = torch.where(distance == last, _ENDS, distance.clamp(max=1) + _STARTS)
+        # By a clash of hashes, a phrase may seem to run past the end of its row.
+        covered = (distance <= last) & (token[:, None] % time + distance < time)
+        slots = (((token[:, None] + distance) * count + which[:, None]) * len(_ROLES) + role) * covered
+        values = (matches[:, None] * covered[..., None]).view(-1, 3)
+        features.view(-1, 3).scatter_reduce_(0, slots.view(-1, 1).expand_as(values), values, "amax")
+    return features.view(batch_size, time, -1)
+
+
+def _describe(counts: Tensor) -> Tensor:
+    """Map uses as a span and other uses, (..., 2), to three features."""
+    counts = counts.float()
+    logs = counts.log1p()
+    return torch.stack([counts[..., 0] / (counts.sum(-1) + 0.5), logs[..., 0] / 3, logs[..., 1] / 6], dim=-1)
 
 
 class WordLists(nn.ModuleDict):
     """A word list for each of several inputs, such as the hashes of words and of their stems."""
 
-    def __init__(self, max_lengths: Mapping[str, int]) -> None:
-        super().__init__({name: WordList(max_length=length) for name, length in max_lengths.items()})
+    def __init__(self, inputs: Sequence[str], *, max_length: int) -> None:
+        super().__init__({name: WordList(max_length=max_length) for name in inputs})
         self.num_features = len(self) * WordList.num_features
 
     def by_input(self) -> dict[str, WordList]:
         return cast(dict[str, WordList], dict(self.items()))
 
     def forward(self, inputs: Mapping[str, Tensor]) -> Tensor:
-        return torch.cat([word_list(inputs[name]) for name, word_list in self.items()], dim=-1)
+        return _match(list(self.by_input().values()), torch.stack([inputs[name] for name in self]))

@@ -1,7 +1,8 @@
 """Finds a table's header, and its column of texts."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from functools import partial
 from itertools import chain, islice
 from typing import Any
 
@@ -14,6 +15,11 @@ Record = tuple[int, Fields]
 
 HEAD_ROWS = 50
 _MOST_TITLE_ROWS = 6
+# They only help to tell a header from a title. Among several columns, the user still chooses.
+_USUAL_NAMES = {
+    name + end for name in ("comment", "message", "post", "tweet", "sentence", "review") for end in ("", "s")
+}
+_USUAL_NAMES |= {"body", "content", "texts"}
 _NAME = re.compile(r"\w[\w-]{0,29}( [\w-]{1,29})?")
 
 
@@ -65,13 +71,17 @@ def wide_header(head: Sequence[Line]) -> int | None:
     return index
 
 
+def header_finders(names: Collection[str]) -> list[Callable[[Sequence[Line]], int | None]]:
+    """The ways to find a header, the surest first."""
+    return [partial(named_header, names=names), partial(named_header, names=_USUAL_NAMES), wide_header]
+
+
 def records_of_table(lines: Iterable[Line], source: Source, names: Collection[str]) -> Iterator[Record]:
     """The rows under the header, by column name. Titles and empty rows are skipped. `names` are those to expect."""
     rows = ((number, cells) for number, cells in lines if any(map(_has_content, cells)))
     if not (head := list(islice(rows, HEAD_ROWS))):
         return
-    index = named_header(head, names)
-    index = wide_header(head) if index is None else index
+    index = next((at for find in header_finders(names) if (at := find(head)) is not None), None)
     index = _only_header(head, source) if index is None else index
     columns = _name_columns(head[index][1], head[index + 1 :])
     width, unused = len(columns), [at for at, name in enumerate(columns) if name is None]

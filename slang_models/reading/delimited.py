@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
 
-from .columns import HEAD_ROWS, Line, Record, filled, named_header, records_of_table, wide_header
+from .columns import HEAD_ROWS, Line, Record, filled, header_finders, records_of_table
 from .streams import LONGEST_LINE, Source
 
 _SEPARATORS = ",;\t|"
@@ -25,7 +25,7 @@ def _find_separator(lines: list[str], names: Collection[str]) -> str:
         separator: [row for row in enumerate(csv.reader(lines, delimiter=separator)) if filled(row[1])]
         for separator in _SEPARATORS
     }
-    for find_header in (lambda head: named_header(head, names), wide_header):
+    for find_header in header_finders(names):
         headers = {separator: head[at] for separator, head in heads.items() if (at := find_header(head)) is not None}
         if headers:
             separator = min(headers, key=lambda separator: (headers[separator][0], -len(headers[separator][1])))

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -19,19 +20,23 @@ _MOST_REPORTED = 10
 
 
 class Names:
-    """Gives the spellings of a label that differ only in case one form: the model's, or else the first seen."""
+    """Gives the spellings of a label that differ only in case, width or a final stop one form, the model's if it has one."""
 
     def __init__(self, known: Iterable[str], *, closed: bool = False) -> None:
-        self.form_of, self.closed = {fold(name): name for name in known}, closed
+        self.form_of, self.closed = {_label_key(name): name for name in known}, closed
 
     def __call__(self, name: Any) -> str:
         if name is None or name != name or isinstance(name, list | dict) or not str(name).strip():
             raise ValueError("its label or type is missing, or is not one name")
         # Spreadsheets and pandas turn 1 into 1.0.
         name = str(int(name) if isinstance(name, float) and name.is_integer() else name).strip()
-        if self.closed and fold(name) not in self.form_of:
+        if self.closed and _label_key(name) not in self.form_of:
             raise ValueError(f"the label {name!r} is not one of the model's: {', '.join(self.form_of.values())}")
-        return self.form_of.setdefault(fold(name), name)
+        return self.form_of.setdefault(_label_key(name), name)
+
+
+def _label_key(name: str) -> str:
+    return fold(unicodedata.normalize("NFKC", name)).rstrip(".。")
 
 
 def read_span_rows(source: Source, types: Names, records: Iterable[Record] | None = None) -> list[Fields]:

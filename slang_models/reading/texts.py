@@ -39,7 +39,10 @@ def split_off_texts(
     for number, fields in records:
         if column is None:
             column = find_text_column(list(fields), source, other_names)
+            first, is_guess = number, source.text_column is None and fold(column) not in ("text", "tokens")
         # Each row of JSON has keys of its own.
+        if is_guess and any(fold(name) == "text" for name in fields):
+            raise ValueError(f"{place(first, source)} has no 'text', as later rows do.")
         key = column if column in fields else next((name for name in fields if fold(name) == fold(column)), None)
         if key is None:
             raise ValueError(f"{place(number, source)} has no {column!r}. It has: {', '.join(fields) or 'nothing'}.")

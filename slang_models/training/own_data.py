@@ -3,6 +3,7 @@
 import logging
 import random
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
@@ -55,6 +56,9 @@ def read_own_data(options: Namespace, read_rows: ReadRows, labels: Names) -> dic
         return None
     if "train" not in corpus:
         raise ValueError("--validation_file needs --train_file or --dataset_name.")
+    # A misspelt label would be learned as a new one, and this line is where the user sees it.
+    uses = Counter(item.get("label", item.get("type")) for row in corpus["train"] for item in row.get("spans", [row]))
+    logger.info("Labels: %s", ", ".join(f"{name!r} ({count})" for name, count in uses.most_common()))
     return corpus if "validation" in corpus else _hold_out(corpus["train"])
 
 

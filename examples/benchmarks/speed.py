@@ -1,0 +1,169 @@
+"""Time every interface, and the peers, in turns on the same texts, from raw strings to finished results.
+
+flair needs transformers 4, so it and spaCy run in an environment of their own:
+
+    python -m venv .venv-peers && .venv-peers/bin/pip install flair spacy
+    python examples/benchmarks/speed.py --peers-python .venv-peers/bin/python
+"""
+
+import json
+import os
+import pickle
+import random
+import subprocess
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+from slang_models import load_corpus
+from slang_models.data_builders.files import SourceFiles
+from slang_models.data_builders.own_labels import unlabelled
+from slang_models.data_builders.sources.open2ch import read_open2ch
+from slang_models.data_builders.sources.social_media import read_goemotions, read_tweeteval
+from slang_models.experiments.tfidf import TfidfBaseline
+
+TEXTS = 10_500
+MEASURE = Path(__file__).resolve().with_name("measure.py")
+CLI = [sys.executable, "-m", "slang_models", "tag"]
+LIBRARIES = "import torch; from transformers import AutoModel, AutoTokenizer, TokenClassificationPipeline"
+# A child's peak memory starts from its parent's, so a small process stands between this one and what it measures.
+WATCHER = (
+    "import resource, subprocess, sys; code = subprocess.call(sys.argv[1:]);"
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024); sys.exit(code)"
+)
+
+
+def save(name: str, lines: Iterable[str]) -> str:
+    Path(name).write_text("\n".join(lines), encoding="utf-8")
+    return name
+
+
+def comments(options: Namespace) -> list[str]:
+    """GoEmotions comments that have no labels, from the end of the corpus."""
+    return unlabelled("en", read_goemotions(SourceFiles(options.data_dir)))[::-1]
+
+
+def posts(options: Namespace) -> list[str]:
+    return random.Random(1).sample(unlabelled("ja", read_open2ch(SourceFiles(options.data_dir))), TEXTS)
+
+
+def run(command: list[str]) -> tuple[str, float, float]:
+    """The last line of output, the seconds and the peak megabytes."""
+    start = time.perf_counter()
+    done = subprocess.run([sys.executable, "-c", WATCHER, *command], capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
+    *_, last_line, megabytes = ["", *done.stdout.splitlines()]
+    return last_line, time.perf_counter() - start, float(megabytes)
+
+
+def measure(options: Namespace, runs: dict[str, tuple[str, str]], rounds: int) -> dict[str, dict[str, float]]:
+    """The median of each figure, for each system's mode and file. A name may have a note after a colon."""
+    results: dict[str, list[dict[str, float]]] = {name: [] for name in runs}
+    for _ in range(rounds):
+        for name, (mode, file) in runs.items():
+            python = options.peers_python if "flair" in name or name == "spaCy" else sys.executable
+            results[name].append(json.loads(run([python, str(MEASURE), name.partition(":")[0], mode, file])[0]))
+    return {name: {key: median(one[key] for one in own) for key in own[0]} for name, own in results.items()}
+
+
+def compare(options: Namespace, runs: dict[str, tuple[str, str]]) -> Iterator[str]:
+    """Texts a second, and the first system's rate over each other's."""
+    results = measure(options, runs, options.rounds)
+    first = next(iter(results.values()))
+    for name, rates in results.items():
+        figures = (
+            f"{mode} {rate:,.0f}/s" + ("" if rates is first else f" (the first is {first[mode] / rate:.2f} times)")
+            for mode, rate in rates.items()
+        )
+        yield f"{name}: {', '.join(figures)}"
+
+
+def english(options: Namespace) -> Iterator[str]:
+    texts = comments(options)
+    runs = dict.fromkeys(("slang-bilstm-crf", "flair", "spaCy"), ("both", save("en.txt", texts[:TEXTS])))
+    return compare(options, runs | {"roberta-base": ("batched", save("few.txt", texts[:700]))})
+
+
+def japanese(options: Namespace) -> Iterator[str]:
+    file = save("ja.txt", posts(options))
+    return compare(options, dict.fromkeys(("slang-ja-elmo-crf", "flair by character"), ("both", file)))
+
+
+def hinglish(options: Namespace) -> Iterator[str]:
+    corpus = {split: rows.to_list() for split, rows in load_corpus("hinglish", data_dir=options.data_dir).items()}
+    Path("tfidf.pickle").write_bytes(pickle.dumps(TfidfBaseline({split: rows[::4] for split, rows in corpus.items()})))
+    texts = random.Random(1).sample([row["text"] for row in corpus["test"]], TEXTS)
+    return compare(options, dict.fromkeys(("hinglish-abuse-lstm", "TF-IDF"), ("both", save("hi.txt", texts))))
+
+
+def stock(options: Namespace) -> Iterator[str]:
+    file = save("en.txt", comments(options)[:3500])
+    return compare(options, dict.fromkeys(("stock pipeline, ours", "stock pipeline, trivial model"), ("batched", file)))
+
+
+def million(options: Namespace) -> Iterator[str]:
+    """Each line joins the first half of one comment or tweet to the second half of another."""
+    texts = [
+        text.split() for text in comments(options) + unlabelled("en", read_tweeteval(SourceFiles(options.data_dir)))
+    ]
+    generator = random.Random(1)
+    pairs = (generator.choices(texts, k=2) for _ in range(1_000_000))
+    file = save("million.txt", (" ".join(one[: len(one) // 2] + other[len(other) // 2 :]) for one, other in pairs))
+    in_python = measure(options, {"slang-bilstm-crf": ("stream", file)}, 1)["slang-bilstm-crf"]["batched"]
+    _, seconds, megabytes = run([*CLI, "--input", file, "--output", "million.jsonl"])
+    yield f"pipeline: {in_python:,.0f}/s"
+    yield f"command, with its start: {1e6 / seconds:,.0f}/s ({1e6 / seconds / in_python:.0%}), {megabytes:,.0f} MB"
+
+
+def cold_start(options: Namespace) -> Iterator[str]:
+    commands = ([*CLI, "that party was lit"], [sys.executable, "-c", LIBRARIES])
+    rounds = [[run(command)[1] for command in commands] for _ in range(2 * options.rounds - 1)]
+    yield "command: {:.2f} s; importing its libraries: {:.2f} s".format(*map(median, zip(*rounds, strict=True)))
+
+
+def long_text(options: Namespace) -> Iterator[str]:
+    words = " ".join(comments(options)).split()
+    files = {size: save(f"{size}.txt", [" ".join(words[:size])]) for size in (10_000, 100_000)}
+    runs = {f"slang-bilstm-crf: {size:,} words": ("long", file) for size, file in files.items()}
+    for name, cost in measure(options, runs, options.rounds).items():
+        yield f"{name}: {cost['seconds']:.2f} s, {cost['megabytes']:.0f} MB more"
+
+
+def training(options: Namespace) -> Iterator[str]:
+    rows = load_corpus("english", data_dir=options.data_dir)["train"].select(range(5500))
+    file = save("rows.jsonl", map(json.dumps, rows))
+    return compare(options, dict.fromkeys(("training, ours", "training, flair"), ("batched", file)))
+
+
+def gpu(options: Namespace) -> Iterator[str]:
+    """The English model on a GPU, and on that machine's processor."""
+    file = save("en.txt", comments(options))
+    return compare(options, dict.fromkeys(("slang-bilstm-crf on a GPU", "slang-bilstm-crf"), ("both", file)))
+
+
+PARTS: dict[str, Callable[[Namespace], Iterator[str]]] = {
+    part.__name__: part for part in (english, japanese, hinglish, stock, million, cold_start, long_text, training, gpu)
+}
+
+
+def main() -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("--parts", nargs="+", choices=PARTS, default=list(PARTS)[:-1], help="(default: all but gpu)")
+    parser.add_argument("--peers-python", type=os.path.abspath, default=sys.executable)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--data_dir", type=os.path.abspath, help="a folder with the sources' files")
+    options, home = parser.parse_args(), Path.cwd()
+    with TemporaryDirectory() as scratch:
+        os.chdir(scratch)
+        for name in options.parts:
+            print(f"{name}:", *PARTS[name](options), sep="\n  ", flush=True)
+        os.chdir(home)
+
+
+if __name__ == "__main__":
+    main()
