@@ -77,7 +77,11 @@ def flair_tagger(words: set[str]) -> Any:
     for label in LABELS:
         tags.add_item(label)
     return SequenceTagger(
-        OneHotEmbeddings(vocabulary, embedding_length=EMBEDDING_SIZE), tags, "slang", hidden_size=LSTM_SIZE
+        OneHotEmbeddings(vocabulary, embedding_length=EMBEDDING_SIZE),
+        tags,
+        "slang",
+        hidden_size=LSTM_SIZE,
+        tag_format="BIO",
     )
 
 

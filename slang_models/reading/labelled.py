@@ -20,7 +20,7 @@ _MOST_REPORTED = 10
 
 
 class Names:
-    """Gives the spellings of a label that differ only in case, width or a final stop one form, the model's if it has one."""
+    """Gives a label one spelling, the model's if it has one, whatever its case, width or final stop."""
 
     def __init__(self, known: Iterable[str], *, closed: bool = False) -> None:
         self.form_of, self.closed = {_label_key(name): name for name in known}, closed
