@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import Any, ClassVar, TypeVar
 
 import numpy as np
+import torch
 from numpy.typing import NDArray
 from tokenizers import Encoding, Tokenizer, models, processors
 from transformers import BatchEncoding, PreTrainedTokenizerFast
@@ -181,12 +182,20 @@ class FeatureTokenizer(PreTrainedTokenizerFast):
         else:
             offsets = [encoding.offsets for encoding in output.encodings]
         inputs = self.describe_tokens(texts, offsets)
-        padding = np.concatenate([encoding.attention_mask for encoding in output.encodings]) == 0
+        real = np.concatenate([encoding.attention_mask for encoding in output.encodings]).astype(bool)
+        if not real.all():
+            inputs = {name: (values.T * real).T for name, values in inputs.items()}
+        if return_tensors in ("pt", "np") and len(set(map(len, offsets))) == 1:
+            # Going through nested lists would take as long as all the rest.
+            arrays = {name: np.array(rows, np.int64) for name, rows in output.items() if name not in inputs}
+            arrays |= {
+                name: values.reshape(len(offsets), len(offsets[0]), *values.shape[1:])
+                for name, values in inputs.items()
+            }
+            wrap = torch.from_numpy if return_tensors == "pt" else np.asarray
+            return BatchEncoding({name: wrap(arrays[name]) for name in {**output, **inputs}}, output.encodings)
         ends = list(accumulate(map(len, offsets)))[:-1]
-        for name, values in inputs.items():
-            values = values.copy()
-            values[padding] = 0
-            output[name] = [row.tolist() for row in np.split(values, ends)]
+        output.update({name: [row.tolist() for row in np.split(values, ends)] for name, values in inputs.items()})
 
         if not is_batched and return_tensors is None and not kwargs.get("return_overflowing_tokens"):
             unbatched = {name: rows[0] if isinstance(rows[0], list) else rows for name, rows in output.items()}

@@ -57,6 +57,9 @@ def test_padding_later_equals_padding_at_once(tokenizer, side):
     texts = ["lol", "that's so lit"]
     later = tokenizer.pad([tokenizer(text) for text in texts], padding_side=side)
     assert later.data == tokenizer(texts, padding=True, padding_side=side).data
+    for kind in ("pt", "np"):
+        tensors = tokenizer(texts, padding=True, padding_side=side, return_tensors=kind)
+        assert {name: values.tolist() for name, values in tensors.items()} == later.data
 
 
 def test_copies_processes_and_threads_give_the_same_tokens(tokenizer):
