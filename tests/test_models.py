@@ -46,6 +46,17 @@ def test_padding_changes_nothing(tiny, side):
     torch.testing.assert_close(*losses)
 
 
+@pytest.mark.parametrize("length", range(1, 12))
+def test_batches_of_every_small_shape_run(tiny, length):
+    """A tensor's layout can change when two of its sizes are equal, or one of them is 1."""
+    tagger = SlangTaggingPipeline(model=tiny[0], tokenizer=tiny[1], device="cpu")
+    texts = [" ".join("a" * (length - 1))] * 2 + [""]
+    assert [len(tokens) for tokens in tagger(texts, aggregation_strategy="none", ignore_labels=[])] == [
+        length - 1
+    ] * 2 + [0]
+    assert len(tagger(texts[0], aggregation_strategy="none", ignore_labels=[])) == length - 1
+
+
 def test_a_hole_in_the_mask_removes_the_word():
     model, tokenizer = tiny_english()
     holed, short = encode(tokenizer, ["that party was lit"]), encode(tokenizer, ["that was lit"])

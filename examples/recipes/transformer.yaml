@@ -11,7 +11,7 @@ views:
 training:
   num_train_epochs: 1
   learning_rate: 0.00002
-  per_device_train_batch_size: 64
+  per_device_train_batch_size: 96
   load_best_model_at_end: false
 card:
   name: slang-roberta-large

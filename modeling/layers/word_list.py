@@ -34,7 +34,7 @@ def _match(word_lists: Sequence[WordList], hashes: Tensor) -> Tensor:
     """The features of lists of one length, side by side, for the hashes (lists, batch, time) that each reads."""
     count, batch_size, time = hashes.shape
     length, tokens = word_lists[0].max_length, batch_size * time
-    phrases = hash_phrases(hashes.flatten(0, 1), length).int().view(count, tokens, length)
+    phrases = hash_phrases(hashes.flatten(0, 1), length).int().reshape(count, tokens, length)
     # A table gives zeros for what it lacks.
     counts = torch.stack([own.counts.rows(some) for own, some in zip(word_lists, phrases, strict=True)], dim=1)
     features = counts.new_zeros((tokens, count, len(_ROLES), 3), dtype=torch.float32)

@@ -20,7 +20,7 @@ def load_transformer(path: str, rows: Sequence[Row]) -> tuple[SubwordTagger, Sub
     keeps_head = is_bio(old) and set(needed) <= set(old)
     set_labels(config, old if keeps_head else needed)
     config.language = "ja" if 2 * sum(is_japanese(row["text"]) for row in rows) > len(rows) else "en"
-    # Fused attention gains little on short texts, and gave NaN gradients in bf16 on an H100 under torch 2.11.
+    # Fused attention gains little on short texts, and cuDNN's gives NaN gradients for padded batches of 64 tokens.
     classifier = AutoModelForTokenClassification.from_pretrained(
         path, config=config, dtype="float32", ignore_mismatched_sizes=True, attn_implementation="eager"
     )
