@@ -53,7 +53,7 @@ class VersionedConfig(PreTrainedConfig):
         name = type(self).__name__
         self.auto_map = {"AutoConfig": f"{AUTO_MODULE}.{name}"}
         Path(save_directory).mkdir(parents=True, exist_ok=True)
-        Path(save_directory, f"{AUTO_MODULE}.py").write_text(f"from {type(self).__module__} import {name}\n")
+        Path(save_directory, f"{AUTO_MODULE}.py").write_text(f"from slang_models.auto import {name}\n")
         super().save_pretrained(save_directory, *args, **kwargs)
 
     @classmethod

@@ -11,13 +11,14 @@ from torch.nn.functional import cross_entropy, pad
 from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
 from .configuration import labels_of
+from .encoded_texts import EncodedTexts, Offsets
 from .layers.alignment import Alignment
 from .layers.bio import IGNORED_LABEL, BioScheme
 from .layers.crf import ConditionalRandomField
 from .layers.windows import Windows
 from .layers.word_level import decoding_of_pieces
 from .tagger import TOKENS_PER_PASS, Screening, TaggerOutput, tagger_output
-from .tokenization import EncodedTexts, Offsets, checked_text
+from .tokenization import checked_text
 
 _LONGEST_WINDOW = 254
 # Two letters or digits of a script that puts spaces between its words.

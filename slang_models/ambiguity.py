@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from .metrics import Rows, slang_forms, span_form
-from .modeling.tokenization import Offsets
+from .modeling.encoded_texts import Offsets
 from .spans import Row, overlaps
 
 FindWords = Callable[[Sequence[str]], Iterable[Offsets]]

@@ -29,6 +29,8 @@ TOKENIZER_OF_MODEL = {
 def _register() -> None:
     for model_class, tokenizer_class in TOKENIZER_OF_MODEL.items():
         config_class = model_class.config_class
+        # Saved checkpoints import their config from here, so that its own module is free to move.
+        globals()[config_class.__name__] = config_class
         AutoConfig.register(config_class.model_type, config_class, exist_ok=True)
         AutoTokenizer.register(config_class, tokenizer_class, exist_ok=True)
         AutoModel.register(config_class, model_class, exist_ok=True)

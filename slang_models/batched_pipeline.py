@@ -9,7 +9,7 @@ from torch import Tensor
 from transformers import Pipeline
 
 from .batching import batches_by_length, chunks
-from .modeling.tokenization import EncodedTexts, Offsets
+from .modeling.encoded_texts import EncodedTexts, Offsets
 
 Result = dict[str, Any]
 

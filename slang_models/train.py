@@ -66,6 +66,7 @@ def fit(
         model = AutoModel.from_pretrained(path, dtype="float32")
         tokenizer, examples = adapt_tagger(model, AutoTokenizer.from_pretrained(path), rows, arguments.seed)
     else:
+        taught = read_teacher_rows(recipe.teacher_labels, files, corpus) if recipe.teacher_labels else []
         if path:
             model, tokenizer = load_transformer(path, rows)
         else:
@@ -74,17 +75,14 @@ def fit(
             model, tokenizer, scores = RESOURCES[recipe.language](**recipe.resources).build(
                 config, rows, files, arguments
             )
-        if recipe.teacher_labels is not None:
-            rows += read_teacher_rows(recipe.teacher_labels, files, corpus)
-        examples = recipe.training_views().examples(rows, model, tokenizer, arguments.seed)
+        examples = recipe.training_views().examples(rows + taught, model, tokenizer, arguments.seed)
 
     trainer = TaggerTrainer(model, tokenizer, arguments, examples, corpus["validation"])
     trainer.fit()
     model = finished_model(trainer)
     if isinstance(model, SubwordTagger):
-        return TransformerTaggingPipeline(
-            model=model.classifier, tokenizer=tokenizer.tokenizer, device=arguments.device
-        ), scores
+        parts = {"model": model.classifier, "tokenizer": tokenizer.tokenizer}
+        return TransformerTaggingPipeline(**parts, device=arguments.device), scores
     return SlangTaggingPipeline(model=model, tokenizer=tokenizer, device=arguments.device), scores
 
 
@@ -102,7 +100,8 @@ def train(
     if arguments.should_save:
         data = f"the `{recipe.corpus}` config of the {recipe.language.title()} corpus"
         data = f"its publisher's own data ({len(corpus['train']):,} training rows)" if own_data else data
-        card = {} if own_data else recipe.card
+        # On our corpus, the licence follows from its sources, whatever the model started from.
+        card = {} if own_data else {"license": "cc-by-sa-4.0" if recipe.corpus == "social" else "other"} | recipe.card
         card = inherited_card(recipe.base_model, data) | card if recipe.base_model else card
         scores |= score_splits(tagger, corpus, own=own_data is not None)
         made = make_card(tagger.model.config, card, "token-classification", describe_scores(scores, data))

@@ -7,6 +7,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from slang_models.modeling.encoded_texts import EncodedTexts
 from slang_models.modeling.english.collocations import Collocations
 from slang_models.modeling.layers.bilstm import MaskedBiLstm
 from slang_models.modeling.layers.bio import BioScheme, bio_labels
@@ -16,7 +17,6 @@ from slang_models.modeling.layers.feature_boosting import FeatureBoosting
 from slang_models.modeling.layers.heads import MlpHead
 from slang_models.modeling.layers.windows import Windows
 from slang_models.modeling.layers.word_list import WordLists
-from slang_models.modeling.tokenization import EncodedTexts
 from slang_models.training.word_lists import Tally
 from tiny import randomise
 

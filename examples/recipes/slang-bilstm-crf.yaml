@@ -14,7 +14,7 @@ model:
 resources:
   social_text: true
 views:
-  count: 6
+  count: 10
   recased_share: 0.25
   aside_share: 0.35
   lead_in_share: 0.1

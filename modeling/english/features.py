@@ -1,5 +1,7 @@
 """Each token's features as vectors: section 3.3 of Pei, Sun and Xu, and the ones that we add."""
 
+from typing import cast
+
 import torch
 from torch import Tensor, nn
 
@@ -81,18 +83,20 @@ class TokenFeatures(nn.Module):
             values |= self.collocations.features(word_hashes)
         if self.dictionary is not None:
             bits = torch.arange(_DICTIONARY_FLAGS, device=input_ids.device)
-            values["dictionary"] = ((self.dictionary.rows(word_hashes) >> bits) & 1).to(
-                self.embeddings["dictionary"].weight
-            )
+            flags = (self.dictionary.rows(word_hashes) >> bits) & 1
+            values["dictionary"] = flags.to(self._dtype_of("dictionary"))
         if self.word_lists:
             if word_list_features is None:
                 word_list_features = self.word_lists({"word_hashes": word_hashes, "stem_hashes": stem_hashes})
-            values["word_list"] = word_list_features.to(self.embeddings["word_list"].weight)
+            values["word_list"] = word_list_features.to(self._dtype_of("word_list"))
         if self.training:
             hidden = torch.rand(input_ids.shape, device=input_ids.device) < self.word_dropout
             values["unigram"] = values["unigram"].masked_fill(hidden, UNKNOWN_ID)
             values |= {name: values[name].masked_fill(hidden, 0) for name in _BIGRAM_FEATURES & values.keys()}
         return torch.cat([self.embeddings[_embedding_of(name)](values[name]) for name in self.names], dim=-1)
+
+    def _dtype_of(self, feature: str) -> torch.dtype:
+        return cast(nn.Linear, self.embeddings[feature]).weight.dtype
 
 
 def _embedding_of(feature: str) -> str:

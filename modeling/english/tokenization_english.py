@@ -9,18 +9,9 @@ from typing import ClassVar
 import numpy as np
 from tokenizers import Regex, Tokenizer, normalizers, pre_tokenizers
 
+from ..encoded_texts import EncodedTexts, Integers, LazyOffsets, Offsets
 from ..layers.count_table import hash_text
-from ..tokenization import (
-    BOUNDARY_ID,
-    BOUNDARY_TOKEN,
-    UNKNOWN_ID,
-    EncodedTexts,
-    FeatureTokenizer,
-    Integers,
-    LazyOffsets,
-    Offsets,
-    TokenCache,
-)
+from ..tokenization import BOUNDARY_ID, BOUNDARY_TOKEN, UNKNOWN_ID, FeatureTokenizer, TokenCache
 from . import spelling
 
 WORD_WIDTH = 16

@@ -8,7 +8,8 @@ from typing import Any, ClassVar
 import numpy as np
 from tokenizers import Tokenizer, pre_tokenizers
 
-from ..tokenization import BOUNDARY_TOKEN, UNKNOWN_ID, EncodedTexts, FeatureTokenizer, Integers, Offsets
+from ..encoded_texts import EncodedTexts, Integers, Offsets
+from ..tokenization import BOUNDARY_TOKEN, UNKNOWN_ID, FeatureTokenizer
 from . import spelling
 
 WORD_WIDTH = 16

@@ -28,7 +28,7 @@ class MaskedBiLstm(nn.Module):
         if len(inputs) == 1 and inputs.is_cpu and not self.training and mask.all():
             # For one short text, the calls around the two LSTMs cost half as much as they do.
             zeros = inputs.new_zeros(2, 1, self.forward_lstm.hidden_size)
-            weights = [*self.forward_lstm.all_weights[0], *self.backward_lstm.all_weights[0]]
+            weights = (*self.forward_lstm.all_weights[0], *self.backward_lstm.all_weights[0])
             return torch.lstm(inputs, (zeros, zeros), weights, True, 1, 0.0, False, True, True)[0]
         reverse = row_reverser(mask)
         forward_states, _ = self.forward_lstm(inputs)

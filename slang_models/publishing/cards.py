@@ -48,7 +48,7 @@ def inherited_card(base_model: str, data: str) -> dict[str, str]:
     name = f"`{base_model}`" if on_hub or base_model in bundled_names() else "a local checkpoint"
     text = [
         f"A model for `slang_models.pipeline`, fine-tuned from {name} on {data}.",
-        "The licence is that of the model that it started from, and the terms of its new data apply too. It has been "
+        "The terms of the model that it started from, and those of its new data, both apply to it. It has been "
         "scored only on the rows named under Results, and may do worse on other kinds of text.",
     ]
     if sections := _SECTION_TO_KEEP.findall(base.text):

@@ -7,7 +7,7 @@ from itertools import chain
 
 import numpy as np
 
-from ..modeling.tokenization import EncodedTexts, Integers
+from ..modeling.encoded_texts import EncodedTexts, Integers
 from ..spans import Row
 
 _FEWEST_USES_OF_AN_ASIDE = 10

@@ -14,9 +14,10 @@ from transformers import EvalPrediction, Trainer, TrainingArguments, set_seed
 from ..batching import chunks
 from ..data_builders.files import SourceFiles
 from ..metrics import AbuseClassification
+from ..modeling.encoded_texts import EncodedTexts
 from ..modeling.hinglish.modeling_lstm import HinglishLstmForSequenceClassification as Classifier
 from ..modeling.hinglish.tokenization_hinglish import HinglishTokenizer
-from ..modeling.tokenization import SPECIAL_TOKENS, EncodedTexts
+from ..modeling.tokenization import SPECIAL_TOKENS
 from ..spans import Corpus, Row
 from .batches import Examples, compact
 from .classifier_recipe import ClassifierRecipe

@@ -1,5 +1,7 @@
 """The command line that the training scripts share: a recipe, and flags that override it."""
 
+import atexit
+import gc
 import logging
 from argparse import ArgumentParser
 from collections.abc import Iterator, Mapping, Sequence
@@ -66,6 +68,8 @@ def parse_training_arguments(
     if not options.resume_from_checkpoint or (any(folder.glob("*.*")) and not any(folder.rglob("checkpoint-*"))):
         refuse_to_overwrite(folder)
     arguments = parser.parse_args_into_dataclasses(argv, look_for_args_file=False)[0]
+    if arguments.world_size > 1:
+        atexit.register(_leave_process_group)
     destination = None
     if arguments.push_to_hub:
         repo_id = arguments.hub_model_id or folder.resolve().name
@@ -74,6 +78,13 @@ def parse_training_arguments(
     # Trainer's own upload would include a pickle with local paths, and it would save the token in that pickle.
     arguments.push_to_hub, arguments.hub_token = False, None
     return arguments, destination
+
+
+def _leave_process_group() -> None:
+    """A group's threads can abort a process that has done its work, if they outlive the interpreter."""
+    if torch.distributed.is_initialized():
+        gc.collect()
+        torch.distributed.destroy_process_group()
 
 
 def refuse_to_overwrite(folder: Path) -> None:

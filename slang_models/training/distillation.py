@@ -61,6 +61,8 @@ def write_teacher_labels(teacher: SlangTaggingPipeline, texts: list[str], path: 
 
 def read_teacher_rows(path: str, files: SourceFiles, corpus: Corpus) -> list[Row]:
     """Rows whose spans have a `chance`. Their `source` is `teacher`, or `teacher-plain` if they have no span."""
+    if not Path(path).is_file():
+        raise ValueError(f"{path} is missing. Write it with label_text.py, or name it with --teacher_labels.")
     with gzip.open(path, "rt", encoding="utf-8") as lines:
         spans_of = {row["key"]: row["spans"] for row in map(json.loads, lines)}
     dictionary = Wiktionary(files)

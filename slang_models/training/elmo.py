@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 from torch import nn
 from transformers import EvalPrediction, TrainingArguments
 
+from ..modeling.encoded_texts import Integers
 from ..modeling.japanese.configuration_elmo import SlangElmoConfig
 from ..modeling.japanese.modeling_elmo import SlangElmoModel
 from ..modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
-from ..modeling.tokenization import Integers
 from .batches import Batch, Batches
 from .trainer import ReproducibleTrainer
 from .word2vec import read_vectors

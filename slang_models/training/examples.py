@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from ..batching import chunks
+from ..modeling.encoded_texts import EncodedTexts
 from ..modeling.layers.bio import IGNORED_LABEL
-from ..modeling.tokenization import EncodedTexts
 from ..spans import Row, spans_to_tags
 from .augmentation import add_asides, add_lead_ins, draw_spans, recase
 from .batches import compact

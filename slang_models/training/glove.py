@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor, nn
 from transformers import TrainingArguments
 
-from ..modeling.tokenization import Integers
+from ..modeling.encoded_texts import Integers
 from .batches import Batches
 from .side_model import train_side_model
 

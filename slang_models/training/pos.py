@@ -9,9 +9,10 @@ import torch
 from numpy.typing import NDArray
 from transformers import TrainingArguments
 
+from ..modeling.encoded_texts import EncodedTexts, Integers
 from ..modeling.english.pos_tagger import PosTagger
 from ..modeling.layers.bio import IGNORED_LABEL
-from ..modeling.tokenization import EncodedTexts, FeatureTokenizer, Integers
+from ..modeling.tokenization import FeatureTokenizer
 from ..spans import Row
 from .batches import Examples
 from .side_model import train_side_model

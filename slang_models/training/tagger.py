@@ -8,7 +8,8 @@ from torch import nn
 from transformers import EvalPrediction, TrainingArguments
 
 from ..metrics import score_tagger
-from ..modeling.tokenization import EncodedTexts, FeatureTokenizer
+from ..modeling.encoded_texts import EncodedTexts
+from ..modeling.tokenization import FeatureTokenizer
 from ..spans import Row, logits_to_spans
 from .batches import Batch, Examples
 from .examples import encode_rows

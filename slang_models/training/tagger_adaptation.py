@@ -12,13 +12,14 @@ import torch
 from ..ambiguity import find_uses
 from ..data_builders.own_labels import read_written
 from ..metrics import slang_forms, span_form
+from ..modeling.encoded_texts import EncodedTexts
 from ..modeling.english.pos_tagger import PosTagger
 from ..modeling.english.spelling import plain_form
 from ..modeling.japanese.joint_embeddings import JointEmbeddings
 from ..modeling.layers.bilm import BidirectionalLanguageModel
 from ..modeling.layers.word_list import WordList
 from ..modeling.tagger import TaggerPreTrainedModel
-from ..modeling.tokenization import EncodedTexts, FeatureTokenizer
+from ..modeling.tokenization import FeatureTokenizer
 from ..spans import Row, span_types
 from ..tagging import SlangTaggingPipeline
 from .augmentation import transplant

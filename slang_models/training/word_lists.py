@@ -7,10 +7,10 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from ..modeling.encoded_texts import EncodedTexts
 from ..modeling.layers.bio import IGNORED_LABEL, BioScheme, TokenSpans
 from ..modeling.layers.count_table import hash_phrases
 from ..modeling.layers.word_list import WordList, WordLists
-from ..modeling.tokenization import EncodedTexts
 
 FOLDS = 10
 _TOKENS_AT_ONCE = 1 << 18
