@@ -30,6 +30,8 @@ class FeatureTokenizer(PreTrainedTokenizerFast):
 
     # The shape of each input for one token. Padding is zeros, as in the stock pipeline's batches.
     token_input_shapes: ClassVar[dict[str, tuple[int, ...]]]
+    # The stock pipeline reads this for every token, and the inherited lookup is slow.
+    unk_token_id = UNKNOWN_ID
 
     @classmethod
     def from_vocabulary(cls: type[Self], tokens: Iterable[str], **kwargs: Any) -> Self:

@@ -3,7 +3,6 @@
 With --leave_out, both are trained by the recipe without one source, and scored on all of that source.
 """
 
-import time
 from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
@@ -24,8 +23,6 @@ from ..training.recipe import read_recipe
 from .running import experiment, scratch_arguments
 from .tfidf import TfidfBaseline
 
-_TIMED_ROUNDS = 5
-
 
 def compare(systems: Mapping[str, Predict], corpus: Corpus, files: SourceFiles) -> Iterator[str]:
     columns = []
@@ -38,10 +35,6 @@ def compare(systems: Mapping[str, Predict], corpus: Corpus, files: SourceFiles) 
             | {f"Still flagged: {kind}": share for kind, share in scores["respelled_flagged"].items()}
         )
     yield markdown_table(["%", *systems], {name: [column[name] for column in columns] for name in columns[0]})
-
-    texts = [row["text"] for row in corpus["test"]]
-    seconds = np.median([[_time(predict, texts) for predict in systems.values()] for _ in range(_TIMED_ROUNDS)], axis=0)
-    yield from (f"{name}: {len(texts) / spent:,.0f} posts/s" for name, spent in zip(systems, seconds, strict=True))
 
 
 def leave_out(source: str, recipe: ClassifierRecipe, corpus: Corpus, seed: int, files: SourceFiles) -> Iterator[str]:
@@ -59,12 +52,6 @@ def leave_out(source: str, recipe: ClassifierRecipe, corpus: Corpus, seed: int, 
     for name, system in (("Ours", ours), ("TF-IDF", TfidfBaseline(corpora[recipe.corpus]))):
         risk = 1 - system.probabilities([row["text"] for row in left_out])[:, 0]
         yield f"{name}: AUC {roc_auc_score(harmful, risk):.3f} on the {len(left_out):,} rows of {source}"
-
-
-def _time(predict: Predict, texts: list[str]) -> float:
-    start = time.perf_counter()
-    predict(texts)
-    return time.perf_counter() - start
 
 
 def main(argv: Sequence[str] | None = None) -> None:
