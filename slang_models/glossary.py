@@ -2,13 +2,12 @@
 
 import csv
 import os
-import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from .inflection import english_bases, japanese_inflections, plain_spelling, unstretched
+from .inflection import english_bases, fold_width_and_case, japanese_inflections, plain_spelling, unstretched
 from .reading.columns import fold
 from .reading.formats import place
 from .reading.streams import Source
@@ -35,7 +34,7 @@ class Glossary:
     def __init__(self, entries: Iterable[tuple[str, str, str]], fallback: "Glossary | None" = None) -> None:
         listed = [(Entry(term, meaning), forms) for term, meaning, forms in entries]
         # Hiragana and katakana spellings of one sound can be two terms.
-        self._exact = {_width_and_case(entry.term): entry for entry, _ in listed}
+        self._exact = {fold_width_and_case(entry.term): entry for entry, _ in listed}
         # Later spellings win: a term over another's listed form, and that over an inflection.
         self._entries = {form: entry for entry, _ in listed for form in japanese_inflections(entry.term)}
         self._entries |= {plain_spelling(form): entry for entry, forms in listed for form in forms.split("|") if form}
@@ -48,7 +47,7 @@ class Glossary:
         return entry and entry.meaning
 
     def _look_up(self, word: str) -> Entry | None:
-        found = self._exact.get(_width_and_case(word)) or next(filter(None, self._candidates(word)), None)
+        found = self._exact.get(fold_width_and_case(word)) or next(filter(None, self._candidates(word)), None)
         return self._fallback.look_up(word) if self._fallback and not found else found
 
     def _candidates(self, word: str) -> Iterator[Entry | None]:
@@ -83,7 +82,3 @@ def read_glossary(own: OwnGlossary) -> list[tuple[str, str, str]]:
     if not entries:
         raise ValueError(f"{source} has no entries under a header with term and meaning.")
     return entries
-
-
-def _width_and_case(term: str) -> str:
-    return unicodedata.normalize("NFKC", term).casefold()

@@ -3,7 +3,7 @@
 import html
 from collections.abc import Iterable, Mapping
 
-from .writers import Result, escape, mark_spans
+from .writers import Result, escape_keeping_breaks, mark_spans
 
 COLOURS = {"NEW_WORD": "#f3cdf7", "NEW_SENSE": "#bfe9f2", "benign": "#d5efd5", "hate": "#f9c4c4"}
 OTHER_COLOUR = "#fde7a9"
@@ -41,4 +41,4 @@ def mark(text: str, kind: str, title: str | None = None) -> str:
 
 
 def as_text(text: str) -> str:
-    return html.escape("\n".join(map(escape, text.replace("\r\n", "\n").split("\n"))))
+    return html.escape(escape_keeping_breaks(text))

@@ -26,9 +26,13 @@ _CONJUGATIONS = {
 }
 
 
+def fold_width_and_case(term: str) -> str:
+    return unicodedata.normalize("NFKC", term).casefold()
+
+
 def plain_spelling(term: str) -> str:
     """The same in any case, width or kana, and with a hyphen or a space."""
-    return " ".join(unicodedata.normalize("NFKC", term).casefold().translate(_PLAIN).split())
+    return " ".join(fold_width_and_case(term).translate(_PLAIN).split())
 
 
 def unstretched(spelling: str) -> Iterator[str]:

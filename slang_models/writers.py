@@ -23,6 +23,10 @@ def escape(text: str) -> str:
     return text if text.isprintable() else _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
+def escape_keeping_breaks(text: str) -> str:
+    return "\n".join(map(escape, text.replace("\r\n", "\n").split("\n")))
+
+
 def escape_lines(message: str) -> str:
     return "\n".join(map(escape, message.splitlines()))
 
@@ -76,7 +80,7 @@ def format_csv(rows: Iterable[tuple[Result, Result]], *, for_terminal: bool) -> 
             return value if value == value else ""
         text = "" if value is None else _encode_json(value) if isinstance(value, list | dict) else str(value)
         text = f"'{text}" if _FORMULA.match(text) else text
-        return "\n".join(map(escape, text.replace("\r\n", "\n").split("\n"))) if for_terminal else text
+        return escape_keeping_breaks(text) if for_terminal else text
 
     if head:
         yield write(map(cell, names))

@@ -3,6 +3,8 @@
 import torch
 from torch import Tensor
 
+from .windows import widen, zero_padded
+
 
 class Alignment:
     """Groups the unmasked pieces (batch, time) into words (batch, words), which are padded on the right."""
@@ -19,10 +21,10 @@ class Alignment:
 
     def first(self, values: Tensor) -> Tensor:
         """The value at each word's first piece."""
-        return self._sum(values * self._widen(self.starts, values))
+        return self._sum(zero_padded(values, self.starts))
 
     def mean(self, values: Tensor) -> Tensor:
-        return self._sum(values * self._widen(self._mask, values)) / self._widen(self.lengths, values)
+        return self._sum(zero_padded(values, self._mask)) / widen(self.lengths, values)
 
     def largest(self, values: Tensor) -> Tensor:
         """The largest of each word's values (batch, time), or zero if that is larger."""
@@ -36,7 +38,3 @@ class Alignment:
     def _sum(self, values: Tensor) -> Tensor:
         words = values.new_zeros(self.word_mask.numel(), *values.shape[2:])
         return words.index_add_(0, self._word_of, values.flatten(0, 1)).unflatten(0, self.word_mask.shape)
-
-    @staticmethod
-    def _widen(per_position: Tensor, like: Tensor) -> Tensor:
-        return per_position.view(*per_position.shape, *[1] * (like.dim() - 2))

@@ -9,8 +9,12 @@ def fits_one_window(mask: Tensor, size: int) -> bool:
     return mask.shape[1] <= size and not (mask[:, 1:] > mask[:, :-1]).any()
 
 
+def widen(per_position: Tensor, like: Tensor) -> Tensor:
+    return per_position.view(*per_position.shape, *[1] * (like.dim() - 2))
+
+
 def zero_padded(values: Tensor, mask: Tensor) -> Tensor:
-    return values * mask.view(*mask.shape, *[1] * (values.dim() - 2))
+    return values * widen(mask, values)
 
 
 class Windows:
