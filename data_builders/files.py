@@ -11,6 +11,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from urllib.parse import quote
 
+from aiohttp import ClientTimeout
 from datasets import DownloadConfig, DownloadManager
 
 MANIFEST = Path(__file__).with_name("manifest.tsv")
@@ -21,6 +22,7 @@ WITHOUT_DOWNLOAD = {
 }
 # Only distillation reads it, so the corpus that shares its source does not wait for it.
 _IN_NO_CORPUS = "masc_tagged.zip"
+_SILENT_SECONDS = 120
 
 
 class SourceFileError(OSError):
@@ -78,8 +80,14 @@ class SourceFiles:
         self.root = None if data_dir is None else Path(data_dir).expanduser()
         if self.root is not None and (self.root / "sources").is_dir():
             self.root /= "sources"
+        # By default, a download is cut after five minutes in all, though it is still coming.
+        timeout = ClientTimeout(total=None, sock_connect=_SILENT_SECONDS, sock_read=_SILENT_SECONDS)
         self._downloads = DownloadManager(
-            download_config=DownloadConfig(cache_dir=cache_dir and str(Path(cache_dir, "downloads")), use_etag=False)
+            download_config=DownloadConfig(
+                cache_dir=cache_dir and str(Path(cache_dir, "downloads")),
+                use_etag=False,
+                storage_options={"client_kwargs": {"timeout": timeout}},
+            )
         )
         with MANIFEST.open(encoding="utf-8") as rows:
             self._manifest = [PinnedFile(**row) for row in csv.DictReader(rows, delimiter="\t")]
@@ -125,4 +133,7 @@ class SourceFiles:
         try:
             return Path(self._downloads.download(pinned.origin))
         except Exception as error:  # the HTTP client's errors have no common base
-            raise SourceFileError(f"Could not download {pinned.local_name}. {advice}") from error
+            cause = error.__cause__ or error
+            raise SourceFileError(
+                f"Could not download {pinned.local_name} ({type(cause).__name__}: {cause}). {advice}"
+            ) from error

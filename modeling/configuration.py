@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from transformers import PreTrainedConfig
 
-from .layers.bio import bio_labels
+from .layers.bio import BioScheme, bio_labels
 from .tokenization import BOUNDARY_ID, PAD_ID
 
 FORMAT_VERSION = 1
@@ -83,3 +83,6 @@ class TaggerConfig(VersionedConfig):
         self.id2label = self.id2label or dict(enumerate(bio_labels(SPAN_TYPES)))
         self.label2id = {label: int(index) for index, label in self.id2label.items()}
         super().__post_init__(**kwargs)
+
+    def scheme(self) -> BioScheme:
+        return BioScheme(self.labels)

@@ -14,9 +14,10 @@ from .configuration import labels_of
 from .encoded_texts import EncodedTexts, Offsets
 from .layers.alignment import Alignment
 from .layers.bio import IGNORED_LABEL, BioScheme
-from .layers.crf import ConditionalRandomField
+from .layers.crf import IMPOSSIBLE, ConditionalRandomField
 from .layers.windows import Windows
 from .layers.word_level import decoding_of_pieces
+from .seen_text import GivenOffsets, as_seen
 from .tagger import TOKENS_PER_PASS, Screening, TaggerOutput, tagger_output
 from .tokenization import checked_text
 
@@ -37,7 +38,7 @@ class SubwordTokenizer:
         self.tokenizer = tokenizer
 
     def encode_texts(self, texts: Sequence[str]) -> EncodedTexts:
-        texts = list(map(checked_text, texts))
+        given, texts = texts, [as_seen(checked_text(text)) for text in texts]
         encodings = self.tokenizer(texts, split_special_tokens=True, truncation=False, verbose=False).encodings
         ids, word_starts, offsets = [], [], []
         for text, encoding in zip(texts, encodings, strict=True):
@@ -51,7 +52,7 @@ class SubwordTokenizer:
             offsets.append([(0, 0), *((start, end) for _, start, end in kept), (0, 0)])
             word_starts += _word_starts(text, offsets[-1])
         inputs = {"input_ids": np.array(ids, np.int64), "word_starts": np.array(word_starts, bool)}
-        return EncodedTexts(inputs, np.array(list(map(len, offsets)), np.int64), offsets)
+        return EncodedTexts(inputs, np.array(list(map(len, offsets)), np.int64), GivenOffsets(given, offsets))
 
     def word_offsets(self, texts: Sequence[str]) -> list[Offsets]:
         encoded = self.encode_texts(texts)
@@ -81,7 +82,9 @@ class SubwordTagger(nn.Module):
     def __init__(self, classifier: PreTrainedModel, tokenizer: PreTrainedTokenizerBase) -> None:
         super().__init__()
         self.classifier, self.config = classifier, classifier.config
-        self.scheme = BioScheme(labels_of(self.config))
+        # The later pieces of a word need an `I-` tag, though the classifier may have none to give.
+        labels = labels_of(self.config)
+        self.scheme = BioScheme(list(dict.fromkeys([*labels, *(f"I-{label[2:]}" for label in labels if label != "O")])))
         # With its scores left at zero, the CRF only rules out illegal sequences.
         self.rules = ConditionalRandomField(self.scheme).requires_grad_(False).to(classifier.device)
         self.first_id, self.last_id = tokenizer("")["input_ids"]
@@ -101,6 +104,7 @@ class SubwordTagger(nn.Module):
         """As for our taggers, but the inputs must be padded on the right."""
         pieces = pad(attention_mask.bool()[:, 2:], (1, 1))
         scores = self._score_pieces(input_ids, pieces).float()
+        scores = pad(scores, (0, len(self.scheme.labels) - scores.shape[-1]), value=IMPOSSIBLE)
         loss = None
         if labels is not None:
             known = labels.masked_fill(~pieces, IGNORED_LABEL)

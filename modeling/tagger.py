@@ -61,7 +61,7 @@ class TaggerPreTrainedModel(TabledPreTrainedModel):
 
     def __init__(self, config: TaggerConfig) -> None:
         super().__init__(config)
-        self.scheme = BioScheme(config.labels)
+        self.scheme = config.scheme()
 
     def tag(
         self,

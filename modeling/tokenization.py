@@ -1,5 +1,6 @@
 """A fast tokenizer that describes each token with several inputs, such as its characters, besides its id."""
 
+import json
 import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
@@ -12,6 +13,7 @@ from tokenizers import Encoding, Tokenizer, models, processors
 from transformers import BatchEncoding, PreTrainedTokenizerFast
 
 from .encoded_texts import EncodedTexts, Integers, Offsets
+from .seen_text import GivenOffsets, as_given, as_seen
 
 # The boundary token starts and ends every text, so that an empty text still has tokens.
 SPECIAL_TOKENS = PAD_TOKEN, UNKNOWN_TOKEN, BOUNDARY_TOKEN = "<pad>", "<unk>", "<s>"
@@ -32,6 +34,15 @@ class FeatureTokenizer(PreTrainedTokenizerFast):
     token_input_shapes: ClassVar[dict[str, tuple[int, ...]]]
     # The stock pipeline reads this for every token, and the inherited lookup is slow.
     unk_token_id = UNKNOWN_ID
+    # False for a tokenizer that rewrites a text so far that its offsets count in the rewritten one.
+    offsets_count_in_given_text: ClassVar[bool] = True
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        if "pad_token" not in kwargs:
+            raise ValueError(f"The tokenizer_config.json of {kwargs.get('name_or_path')} is missing or incomplete.")
+        super().__init__(*args, **kwargs)
+        # The saved backend gives the vocabulary. It must split text as `splitter` does, whichever release saved it.
+        self.configure_backend(self.backend_tokenizer)
 
     @classmethod
     def from_vocabulary(cls: type[Self], tokens: Iterable[str], **kwargs: Any) -> Self:
@@ -58,12 +69,12 @@ class FeatureTokenizer(PreTrainedTokenizerFast):
 
     @classmethod
     def configure_backend(cls, backend: Tokenizer) -> None:
-        """Set how a new backend splits text."""
+        """Set how a backend splits text."""
         raise NotImplementedError
 
     def prepare(self, texts: Sequence[str]) -> list[str]:
         """The texts as the backend gets them."""
-        return [checked_text(text) for text in texts]
+        return [as_seen(checked_text(text)) for text in texts]
 
     def describe_tokens(self, texts: Sequence[str], offsets: Sequence[Offsets]) -> dict[str, Integers]:
         """Each input for all the tokens, end to end. A token with an empty offset is the boundary."""
@@ -86,8 +97,12 @@ class FeatureTokenizer(PreTrainedTokenizerFast):
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if not isinstance(value, TokenCache)}
 
-    def find_offsets(self, texts: Sequence[str]) -> list[Offsets]:
-        return [encoding.offsets for encoding in self.splitter.encode_batch(texts)]
+    def find_offsets(self, texts: Sequence[str]) -> Sequence[Offsets]:
+        """The offsets of each text's tokens, in the text as given."""
+        return GivenOffsets(texts, self.split(self.prepare(texts)))
+
+    def split(self, prepared: Sequence[str]) -> list[Offsets]:
+        return [encoding.offsets for encoding in self.splitter.encode_batch(prepared)]
 
     @cached_property
     def splitter(self) -> Tokenizer:
@@ -100,9 +115,10 @@ class FeatureTokenizer(PreTrainedTokenizerFast):
 
     def encode_texts(self, texts: Sequence[str]) -> EncodedTexts:
         """What calling the tokenizer gives, as arrays instead of nested lists, which is several times faster."""
-        texts = self.prepare(texts)
-        offsets = self.find_offsets(texts)
-        return EncodedTexts(self.describe_tokens(texts, offsets), np.array(list(map(len, offsets)), np.int64), offsets)
+        prepared = self.prepare(texts)
+        offsets = self.split(prepared)
+        lengths = np.array(list(map(len, offsets)), np.int64)
+        return EncodedTexts(self.describe_tokens(prepared, offsets), lengths, GivenOffsets(texts, offsets))
 
     def _encode_plus(
         self,
@@ -115,21 +131,24 @@ class FeatureTokenizer(PreTrainedTokenizerFast):
     ) -> BatchEncoding:
         if text_pair is not None:
             raise ValueError("This tokenizer reads single texts, not pairs. Pass several texts as one list.")
-        if is_split_into_words:
-            is_batched = bool(text) and not isinstance(text[0], str)
-            batch: list[Any] = [self.prepare(words) for words in (text if is_batched else [text])]
-        else:
-            is_batched = isinstance(text, list | tuple)
-            batch = self.prepare(text if is_batched else [text])
+        is_batched = (
+            bool(text) and not isinstance(text[0], str) if is_split_into_words else isinstance(text, list | tuple)
+        )
+        given = text if is_batched else [text]
+        batch: list[Any] = list(map(self.prepare, given)) if is_split_into_words else self.prepare(given)
 
         output = super()._encode_plus(batch, is_split_into_words=is_split_into_words, **kwargs)
-        texts = [batch[index] for index in output.get("overflow_to_sample_mapping", range(len(batch)))]
+        origins = output.get("overflow_to_sample_mapping", range(len(batch)))
+        texts = [batch[index] for index in origins]
         if is_split_into_words:
             offsets = list(map(_offsets_in_joined_words, texts, output.encodings))
             texts = [" ".join(words) for words in texts]
         else:
             offsets = [encoding.offsets for encoding in output.encodings]
         inputs = self.describe_tokens(texts, offsets)
+        for row, index in enumerate(origins):
+            if self.offsets_count_in_given_text and batch[index] != given[index]:
+                _restore_offsets(output, row, given[index])
         real = np.concatenate([encoding.attention_mask for encoding in output.encodings]).astype(bool)
         if not real.all():
             inputs = {name: (values.T * real).T for name, values in inputs.items()}
@@ -182,6 +201,20 @@ def checked_text(text: object) -> str:
     if len(text) > MAX_TEXT_LENGTH:
         raise ValueError(f"A text is longer than the limit of {MAX_TEXT_LENGTH:,} characters. Split it into parts.")
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def _restore_offsets(output: BatchEncoding, row: int, given: str | Sequence[str]) -> None:
+    """Make a row's offsets count in its text, or its words, as given."""
+    encoding = output.encodings[row]
+    if isinstance(given, str):
+        offsets = as_given(given, encoding.offsets)
+    else:
+        tokens = zip(encoding.word_ids, encoding.offsets, strict=True)
+        offsets = [pair if word is None else as_given(given[word], [pair])[0] for word, pair in tokens]
+    # `char_to_token` reads the encoding, whose offsets have no setter.
+    encoding.__setstate__(json.dumps(json.loads(encoding.__getstate__()) | {"offsets": offsets}).encode())
+    if "offset_mapping" in output:
+        output["offset_mapping"][row] = offsets
 
 
 def _offsets_in_joined_words(words: Sequence[str], encoding: Encoding) -> Offsets:

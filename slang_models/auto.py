@@ -1,5 +1,7 @@
 """Importing this module registers the models with the Auto classes of transformers."""
 
+from typing import Any
+
 from transformers import (
     AutoConfig,
     AutoModel,
@@ -7,6 +9,7 @@ from transformers import (
     AutoModelForTokenClassification,
     AutoTokenizer,
 )
+from wrapt import register_post_import_hook, wrap_function_wrapper
 
 from .modeling.english.modeling_bilstm import SlangBiLstmCrfForTokenClassification, SlangBiLstmMlpForTokenClassification
 from .modeling.english.tokenization_english import EnglishSlangTokenizer
@@ -16,7 +19,9 @@ from .modeling.japanese.modeling_elmo import SlangElmoModel
 from .modeling.japanese.modeling_elmo_crf import SlangElmoCrfForTokenClassification
 from .modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
 from .modeling.tagger import TaggerPreTrainedModel
+from .modeling.tokenization import FeatureTokenizer
 
+_WORD_STRATEGIES = ("first", "max", "average")
 TOKENIZER_OF_MODEL = {
     SlangBiLstmCrfForTokenClassification: EnglishSlangTokenizer,
     SlangBiLstmMlpForTokenClassification: EnglishSlangTokenizer,
@@ -40,4 +45,19 @@ def _register() -> None:
             AutoModelForSequenceClassification.register(config_class, model_class, exist_ok=True)
 
 
+def _join_no_tokens(postprocess: Any, pipeline: Any, args: Any, kwargs: Any) -> Any:
+    """Under `first`, `max` and `average`, the stock pipeline takes all that lies between two spaces for one word.
+
+    That loses "sick" in "sick," and nearly all Japanese spans, and a tokenizer has no way to say otherwise. So for our
+    tokenizers, and no others, these strategies mean `simple`.
+    """
+    if isinstance(pipeline.tokenizer, FeatureTokenizer) and kwargs.get("aggregation_strategy") in _WORD_STRATEGIES:
+        kwargs = kwargs | {"aggregation_strategy": type(kwargs["aggregation_strategy"]).SIMPLE}
+    return postprocess(*args, **kwargs)
+
+
 _register()
+register_post_import_hook(
+    lambda module: wrap_function_wrapper(module, "TokenClassificationPipeline.postprocess", _join_no_tokens),
+    "transformers.pipelines.token_classification",
+)

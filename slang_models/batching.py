@@ -11,15 +11,28 @@ CHARACTERS_PER_CHUNK = 1_000_000
 TOKENS_PER_BATCH = 8192
 
 
-def chunks(texts: Iterable[Any]) -> Iterator[list[Any]]:
-    """Chunks small enough that memory doesn't grow with the stream."""
+def is_full(texts: int, characters: int) -> bool:
+    return texts >= TEXTS_PER_CHUNK or characters >= CHARACTERS_PER_CHUNK
+
+
+def chunks(items: Iterable[Any]) -> Iterator[list[Any]]:
+    """Chunks small enough that memory doesn't grow with the stream. An item may be a tuple that starts with its text.
+
+    If the stream fails, the items before the failure come first.
+    """
     chunk, characters = [], 0
-    for text in texts:
-        chunk.append(text)
-        characters += len(text) if isinstance(text, str) else 0
-        if len(chunk) == TEXTS_PER_CHUNK or characters >= CHARACTERS_PER_CHUNK:
+    try:
+        for item in items:
+            chunk.append(item)
+            text = item[0] if isinstance(item, tuple) and item else item
+            characters += len(text) if isinstance(text, str) else 0
+            if is_full(len(chunk), characters):
+                yield chunk
+                chunk, characters = [], 0
+    except Exception:
+        if chunk:
             yield chunk
-            chunk, characters = [], 0
+        raise
     if chunk:
         yield chunk
 

@@ -23,6 +23,13 @@ def checkpoint(name: str) -> str:
     return str(PRETRAINED / name)
 
 
+def refuse_missing_folder(name: str) -> None:
+    """A misspelt folder must not go to the Hub as an id."""
+    path = Path(name).expanduser()
+    if not path.exists() and len(path.parts) > 1 and path.parent.is_dir():
+        raise ValueError(f"No such folder: {name}")
+
+
 def resolve(model: str | os.PathLike[str]) -> str:
     """Turn a bundled name, a folder or a Hub id into what `from_pretrained` takes."""
     name = os.fspath(model)
@@ -31,6 +38,7 @@ def resolve(model: str | os.PathLike[str]) -> str:
     folder = Path(name).expanduser()
     if (folder / "config.json").is_file():
         return str(folder)
+    refuse_missing_folder(name)
     if isinstance(model, str) and not folder.exists() and _HUB_ID.fullmatch(name):
         return name
     raise ValueError(

@@ -1,6 +1,7 @@
 """The `slang-models` command: its options and exit statuses. `commands` does the work."""
 
 import io
+import logging
 import os
 import signal
 import sys
@@ -11,10 +12,15 @@ from typing import Any
 from . import commands
 from .reading.streams import DEFAULT_ENCODING
 from .reading.texts import FORMATS
-from .writers import escape_lines
+from .writers import one_line
 
 _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143
 _MODEL = "a bundled name, a folder or a Hub id"
+
+
+class _Notice(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return f"slang-models: {one_line(record.getMessage())}"
 
 
 def probability(text: str) -> float:
@@ -25,10 +31,10 @@ def probability(text: str) -> float:
 
 def build_parser() -> ArgumentParser:
     reading, running, tagging, annotating, publishing = (ArgumentParser(add_help=False) for _ in range(5))
-    reading.add_argument("--text-column", metavar="NAME", help="the column of texts, where it is not obvious")
+    reading.add_argument("--text-column", metavar="NAME", help="the column of texts, or a dotted path in JSON")
     reading.add_argument("--input-format", choices=[*FORMATS, "conll"], help="instead of the file's extension")
     reading.add_argument("--encoding", default=DEFAULT_ENCODING, help="of the input (default: %(default)s)")
-    running.add_argument("--device", help="such as cpu or cuda (default: a GPU, if there is one)")
+    running.add_argument("--device", help="such as cpu or cuda (default: a CUDA GPU, if there is one)")
     tagging.add_argument("--threshold", type=probability, help="drop the spans that score below this, from 0 to 1")
     glossing = ArgumentParser(add_help=False)
     glossing.add_argument(
@@ -36,12 +42,13 @@ def build_parser() -> ArgumentParser:
     )
     annotating.add_argument("texts", nargs="*", metavar="TEXT", help="in quotes; with none, standard input is read")
     annotating.add_argument(
-        "--input", metavar="FILE", help=f"{', '.join(FORMATS)}, gzipped or not; - is standard input"
+        "--input", metavar="FILE", help=f"{', '.join(FORMATS)}, also as .gz or .zst; - is standard input"
     )
     annotating.add_argument("--model", help=f"{_MODEL}, instead of the bundled models")
     annotating.add_argument("--output", metavar="FILE", help="instead of standard output")
     annotating.add_argument("--format", choices=["pretty", "jsonl", "csv"], help="(default: by --output, or pretty)")
-    publishing.add_argument("--public", action="store_true", help="a new repository is private without this")
+    publishing.add_argument("--public", action="store_true", help="needed to make, or to write to, a public repository")
+    publishing.add_argument("--revision", metavar="BRANCH", help="the branch to write to (default: main)")
 
     parser = ArgumentParser(
         prog="slang-models", description="Find slang in English and Japanese, and abuse in Hinglish."
@@ -88,7 +95,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = build_parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
-    # As an exception, the signal lets an unfinished output file be removed.
+    notices = logging.StreamHandler()
+    notices.setFormatter(_Notice())
+    logging.getLogger(__package__).addHandler(notices)
+    # As an exception, the signal lets an unfinished output file be closed.
     previous = signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))
     try:
         options.run(options)
@@ -99,8 +109,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return _INTERRUPTED
     except (OSError, ValueError) as error:
-        print(f"slang-models: error: {escape_lines(str(error))}", file=sys.stderr)
+        print(f"slang-models: error: {one_line(error)}", file=sys.stderr)
         return 1
     finally:
         signal.signal(signal.SIGTERM, previous)
+        logging.getLogger(__package__).removeHandler(notices)
     return 0

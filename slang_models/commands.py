@@ -6,26 +6,26 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
-from itertools import chain, islice, tee
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TextIO
 
-from .checkpoints import CLASSIFIER, resolve
-from .glossary import Glossary, bundled_glossary, read_glossary
+from .batching import chunks
+from .checkpoints import CLASSIFIER, ENGLISH_TAGGER, resolve
+from .glossary import Entry, Glossary, bundled_glossary, read_glossary
+from .live_input import LiveChunks, Rows
 from .output import open_output
 from .reading.columns import Fields
 from .reading.labelled import Names, read_label_rows, read_span_rows
 from .reading.streams import STDIN, Source, check_length
 from .reading.texts import read_texts
 from .report import moderation_page, slang_page
-from .routing import Router
 from .summaries import summarise_labels, summarise_slang
-from .writers import Result, escape, format_csv, format_jsonl, format_pretty
+from .writers import CsvFormatter, Result, escape, format_jsonl, format_pretty
 
-Item = TypeVar("Item")
 _TASKS = {"tag": "token-classification", "moderate": "text-classification"}
 _FORMAT_OF_EXTENSION = {"csv": "csv", "jsonl": "jsonl", "ndjson": "jsonl"}
-_UNWRITTEN = ("tsv", "json", "parquet", "xlsx", "xls", "html")
+_UNWRITTEN = ("tsv", "json", "parquet", "xlsx", "xls", "ods", "html", "htm", "xml", "pdf", "docx", "zip", "bz2", "xz")
 
 
 def annotate(options: Namespace) -> None:
@@ -36,59 +36,69 @@ def annotate(options: Namespace) -> None:
     if options.format is None and extension in _UNWRITTEN:
         options.parser.error(f"can't write .{extension}: name a .csv, .jsonl or .txt file, or give --format")
     output_format = options.format or _FORMAT_OF_EXTENSION.get(extension, "pretty")
-    for text in options.texts:
-        check_length(text)
+    given: Rows = [(check_length(text), {}) for text in options.texts]
     source = _source(options)
-    typing = not options.texts and source.path == STDIN and sys.stdin.isatty()
-    if typing:
+    if not given and source.path == STDIN and sys.stdin.isatty():
         print("Type one text a line. Ctrl-D ends.", file=sys.stderr)
 
-    inputs = [None if options.texts else source.path, getattr(options, "glossary", None)]
+    inputs = [None if given else source.path, getattr(options, "glossary", None)]
     # Excel takes a CSV file with no byte-order mark for the computer's old code page.
     with open_output(options.output, inputs, "utf-8-sig" if output_format == "csv" else "utf-8") as file:
-        rows: Iterable[tuple[str, Fields]] = [(text, {}) for text in options.texts] or _started(read_texts(source))
-        run = _annotator(options, _own_glossaries(options))
-        for_texts, for_columns = tee(rows)
-        texts = (text for text, _ in for_texts)
-        results = chain.from_iterable(run([text]) for text in texts) if typing else run(texts)
-        pairs = zip(
-            results if options.texts or file.isatty() else _progress(results),
-            (row[1] for row in for_columns),
-            strict=True,
-        )
-        if output_format == "csv":
-            lines = format_csv(pairs, for_terminal=file is sys.stdout or file.isatty())
-        elif output_format == "jsonl":
-            lines = (format_jsonl(*pair) for pair in pairs)
-        else:
-            colour = file.isatty() and not os.environ.get("NO_COLOR")
-            lines = (format_pretty(result, colour=colour) for result, _ in pairs)
-        file.writelines(f"{line}\n" for line in lines)
+        row_chunks = [given] if given else _read_chunks(source)
+        run, format_lines = _annotator(options, _own_glossaries(options)), _formatter(output_format, file)
+        is_empty = True
+        for rows in row_chunks if file.isatty() else _progress(row_chunks):
+            texts, columns = zip(*rows, strict=True)
+            try:
+                file.writelines(f"{line}\n" for line in format_lines(zip(run(texts), columns, strict=True)))
+            finally:
+                file.flush()
+            is_empty = False
+        if is_empty and file is not sys.stdout:
+            raise ValueError(f"{source} has no texts, so {options.output} was not written.")
 
 
 def report(options: Namespace) -> None:
-    source = _source(options)
+    if Source(options.output).extension not in ("html", "htm", ""):
+        options.parser.error(f"a report is a web page: name a .html file, not {options.output}")
+    source, failure = _source(options), None
     with open_output(options.output, [source.path, options.glossary]) as file:
-        texts, glossary_of = _started(text for text, _ in read_texts(source)), _own_glossaries(options)
-        results = _progress(_annotator(options, glossary_of)(texts))
+        row_chunks, glossary_of = _read_chunks(source), _own_glossaries(options)
+        run = _annotator(options, glossary_of)
+
+        def results_until_a_bad_row() -> Iterator[Result]:
+            nonlocal failure
+            try:
+                for rows in _progress(row_chunks):
+                    yield from run([text for text, _ in rows])
+            except ValueError as error:
+                failure = error
+
+        results = results_until_a_bad_row()
         head, name = list(islice(results, 1)), Path(str(source)).name
         if not head:
-            raise ValueError(f"{source} has no texts.")
+            raise failure or ValueError(f"{source} has no texts.")
         if "label" in head[0]:
             file.write(moderation_page(summarise_labels(chain(head, results)), name))
         else:
-            summary = summarise_slang(chain(head, results), lambda language, word: glossary_of(language).look_up(word))
-            file.write(slang_page(summary, name))
+            file.write(slang_page(summarise_slang(chain(head, results), partial(_look_up, glossary_of)), name))
+        file.flush()
+        if failure:
+            raise failure
 
 
 def evaluate(options: Namespace) -> None:
+    if (extension := Source(options.mistakes or "").extension) in {"csv", *_UNWRITTEN} - {"json"}:
+        options.parser.error(f"can't write .{extension}: name a .jsonl file")
     source = _source(options)
     with open_output(options.mistakes or os.devnull, [source.path]) as file:
         model = _load(options, options.model)
         from .evaluation import describe_evaluation, evaluate_classifier, evaluate_tagger
+        from .label_checks import check_offsets
 
         if model.task == _TASKS["tag"]:
             rows = read_span_rows(source, Names(model.network.scheme.types))
+            check_offsets(rows, model.reader.word_offsets)
             scores, mistakes = evaluate_tagger(model, rows)
         else:
             rows = read_label_rows(source, Names(model.model.config.labels, closed=True))
@@ -103,19 +113,16 @@ def evaluate(options: Namespace) -> None:
 
 
 def push(options: Namespace) -> None:
-    from .publishing.hub import Destination
+    from .publishing import hub, models
 
-    destination = Destination(options.repo_id, private=not options.public)
-    destination.check()
-    from .publishing.models import push_model
-
-    print(push_model(options.model, destination))
+    destination = hub.Destination(options.repo_id, private=not options.public, branch=options.revision)
+    print(models.push_model(options.model, destination))
 
 
 def push_corpus(options: Namespace) -> None:
     from .publishing import corpora, hub
 
-    destination = hub.Destination(options.repo_id, private=not options.public)
+    destination = hub.Destination(options.repo_id, private=not options.public, branch=options.revision)
     print(corpora.push_corpus(options.language, options.config, destination, options.data_dir))
 
 
@@ -132,9 +139,29 @@ def _source(options: Namespace) -> Source:
     )
 
 
-def _started(items: Iterator[Item]) -> Iterator[Item]:
-    """Reading the first item reports a bad file without waiting for the model."""
-    return chain(list(islice(items, 1)), items)
+def _read_chunks(source: Source) -> Iterable[Rows]:
+    if source.path == STDIN or Path(source.path).is_fifo():
+        return LiveChunks(read_texts(source))
+    # Reading the first chunk reports a bad file without waiting for the model.
+    row_chunks = chunks(read_texts(source))
+    return chain(list(islice(row_chunks, 1)), row_chunks)
+
+
+def _formatter(output_format: str, file: TextIO) -> Callable[[Iterable[tuple[Result, Fields]]], Iterable[str]]:
+    if output_format == "csv":
+        return CsvFormatter(for_terminal=file is sys.stdout or file.isatty())
+    if output_format == "jsonl":
+        return lambda pairs: (format_jsonl(*pair) for pair in pairs)
+    colour = file.isatty() and not os.environ.get("NO_COLOR")
+    return lambda pairs: (format_pretty(result, colour=colour) for result, _ in pairs)
+
+
+def _look_up(glossary_of: Callable[[str], Glossary], language: str, word: str) -> Entry | None:
+    """A text may have spans from the other language's model too."""
+    from .modeling.seen_text import as_seen
+
+    word, other = as_seen(word), "en" if language == "ja" else "ja"
+    return glossary_of(language).look_up(word) or glossary_of(other).look_up(word)
 
 
 def _own_glossaries(options: Namespace) -> Callable[[str], Glossary]:
@@ -155,8 +182,14 @@ def _annotator(
         wanted = not getattr(options, "no_meanings", False)
         return partial(model.detect, glossary=glossary_of(model.language) if wanted else None)
 
-    name = options.model or (CLASSIFIER if options.command == "moderate" else None)
-    return Router(load) if name is None else load(name)
+    if name := options.model or (CLASSIFIER if options.command == "moderate" else None):
+        return load(name)
+    from .routing import Router
+
+    router = Router(load)
+    # A pipe's first line then finds the libraries ready.
+    router.load(ENGLISH_TAGGER)
+    return router
 
 
 def _load(options: Namespace, name: str) -> Any:
@@ -178,11 +211,12 @@ def _load(options: Namespace, name: str) -> Any:
     return pipeline(name, **{"task": _TASKS.get(options.command)} | settings)
 
 
-def _progress(results: Iterable[Item]) -> Iterator[Item]:
+def _progress(row_chunks: Iterable[Rows]) -> Iterator[Rows]:
     """A count on stderr once the work has taken a while. A log gets fewer updates than a terminal."""
     from tqdm import tqdm
 
     interval = 0.5 if sys.stderr.isatty() else 15
-    # The clock starts at the first result, as loading the model is no sign of long work.
-    results = _started(iter(results))
-    return iter(tqdm(results, unit=" texts", unit_scale=True, delay=max(interval, 2), mininterval=interval))
+    with tqdm(unit=" texts", unit_scale=True, delay=max(interval, 2), mininterval=interval) as count:
+        for rows in row_chunks:
+            yield rows
+            count.update(len(rows))

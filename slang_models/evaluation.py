@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .ambiguity import sense_scores
-from .metrics import AbuseClassification, Rows, score_tagger, slang_forms, touched_words
+from .metrics import Rows, score_classifier, score_tagger, slang_forms, touched_words
 from .moderation import AbuseClassificationPipeline
 from .spans import Corpus, Row, Span
 from .tagging import SlangTaggingPipeline
@@ -84,10 +84,10 @@ def evaluate_classifier(
     """The scores of rows whose `label` is a name, and for each mistake its `text`, `label`, `predicted` and `score`."""
     labels, results = classifier.model.config.labels, classifier([row["text"] for row in rows])
     predicted, gold = ([labels.index(item["label"]) for item in side] for side in (results, rows))
-    scores = AbuseClassification(keep_in_memory=True).compute(predictions=predicted, references=gold, labels=labels)
+    scores = score_classifier(predicted, gold, labels)
     counts = np.stack([np.equal(predicted, gold), np.ones(len(rows))], axis=1)[:, None]
     mistakes = (
-        {**row, "predicted": result["label"], "score": result["score"]}
+        {"text": row["text"], "label": row["label"], "predicted": result["label"], "score": result["score"]}
         for row, result in zip(rows, results, strict=True)
         if row["label"] != result["label"]
     )

@@ -4,14 +4,14 @@ import csv
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, lru_cache
+from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .inflection import english_bases, fold_width_and_case, japanese_inflections, plain_spelling, unstretched
 from .reading.columns import fold
-from .reading.formats import place
 from .reading.streams import Source
-from .reading.texts import read_records
+from .reading.texts import read_rows
 
 GLOSSARIES = Path(__file__).with_name("glossaries")
 OwnGlossary = str | os.PathLike[str] | Mapping[str, str]
@@ -28,7 +28,7 @@ class Glossary:
 
     Args:
         entries: A term, its meaning, and its other forms between bars.
-        fallback: Asked for what `entries` lack.
+        fallback: Asked for what `entries` lack, or match less closely.
     """
 
     def __init__(self, entries: Iterable[tuple[str, str, str]], fallback: "Glossary | None" = None) -> None:
@@ -42,13 +42,23 @@ class Glossary:
         self._fallback = fallback
         self.look_up = lru_cache(maxsize=50_000)(self._look_up)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "look_up"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, look_up=lru_cache(maxsize=50_000)(self._look_up))
+
     def meaning(self, word: str) -> str | None:
         entry = self.look_up(word) if len(word) <= _LONGEST_TERM else None
         return entry and entry.meaning
 
     def _look_up(self, word: str) -> Entry | None:
-        found = self._exact.get(fold_width_and_case(word)) or next(filter(None, self._candidates(word)), None)
-        return self._fallback.look_up(word) if self._fallback and not found else found
+        """The closest match in either glossary. Where both have its term, this one's meaning."""
+        glossaries = [self, self._fallback] if self._fallback else [self]
+        exact = (glossary._exact.get(fold_width_and_case(word)) for glossary in glossaries)
+        looser = chain.from_iterable(zip(*(glossary._candidates(word) for glossary in glossaries), strict=True))
+        found = next(filter(None, chain(exact, looser)), None)
+        return found and self._exact.get(fold_width_and_case(found.term), found)
 
     def _candidates(self, word: str) -> Iterator[Entry | None]:
         spellings = list(unstretched(plain_spelling(word[:_LONGEST_TERM])))
@@ -58,8 +68,8 @@ class Glossary:
         for spelling in spellings:
             yield from map(self._entries.get, english_bases(spelling))
             # After a verb or a noun, -er makes another word: a banger is no kind of bang.
-            comparatives = filter(None, map(self._entries.get, english_bases(spelling, comparative=True)))
-            yield from (entry for entry in comparatives if not entry.meaning.startswith(("to ", "a ", "an ")))
+            for entry in map(self._entries.get, english_bases(spelling, comparative=True)):
+                yield None if entry and entry.meaning.startswith(("to ", "a ", "an ")) else entry
 
 
 @cache
@@ -74,10 +84,11 @@ def read_glossary(own: OwnGlossary) -> list[tuple[str, str, str]]:
     if isinstance(own, Mapping):
         return [(term, meaning, "") for term, meaning in own.items() if term]
     entries, source = [], Source(os.fspath(own), text_column="term", encoding_advice="Save it as UTF-8.")
-    for number, fields in read_records(source, ("meaning",)):
+    for place, term, others in read_rows(source):
+        fields = others | {"term": term}
         cells = {fold(name): "" if value is None else str(value).strip() for name, value in fields.items()}
         if not cells.get("term") or not cells.get("meaning"):
-            raise ValueError(f"{place(number, source)} needs a term and a meaning, under a header that names them.")
+            raise ValueError(f"{place} needs a term and a meaning, under a header that names them.")
         entries.append((cells["term"], cells["meaning"], cells.get("forms", "")))
     if not entries:
         raise ValueError(f"{source} has no entries under a header with term and meaning.")

@@ -43,8 +43,7 @@ class SlangDetection(evaluate.Metric):
         return evaluate.MetricInfo(description=self.__doc__, citation="", features=features)
 
     def _compute(self, predictions: Sequence[bool], references: Sequence[bool]) -> dict[str, float]:
-        predicted, gold = ({row for row, flag in enumerate(flags) if flag} for flags in (predictions, references))
-        return _scores("detection", predicted, gold)
+        return _score_detection(predictions, references)
 
 
 class SlangIdentification(evaluate.Metric):
@@ -69,25 +68,7 @@ class SlangIdentification(evaluate.Metric):
         seen_forms: Collection[str] | None = None,
         by_character: bool = False,
     ) -> dict[str, float]:
-        def groups(rows: Rows) -> dict[str, set[tuple[int, ...]]]:
-            found: dict[str, set[tuple[int, ...]]] = {"span": set(), "token": set()}
-            if seen_forms is not None:
-                found |= {"seen": set(), "unseen": set()}
-            for row, (text, spans) in enumerate(zip(texts, rows, strict=True)):
-                for span in spans:
-                    names = ["span", span["type"].lower()]
-                    if seen_forms is not None:
-                        names.append("seen" if span_form(text, span) in seen_forms else "unseen")
-                    for name in names:
-                        found.setdefault(name, set()).add((row, span["start"], span["end"]))
-                found["token"] |= {(row, start) for start in touched_words(text, spans, by_character=by_character)}
-            return found
-
-        predicted, gold = groups(predictions), groups(references)
-        scores: dict[str, float] = {}
-        for name in gold | predicted:
-            scores |= _scores(name, predicted.get(name, set()), gold.get(name, set()))
-        return scores
+        return _score_spans(predictions, references, texts, seen_forms, by_character)
 
 
 class AbuseClassification(evaluate.Metric):
@@ -103,15 +84,22 @@ class AbuseClassification(evaluate.Metric):
     def _compute(
         self, predictions: Sequence[int], references: Sequence[int], labels: Sequence[str] = LABELS
     ) -> dict[str, float]:
-        scores = {"accuracy": sum(map(eq, predictions, references)) / len(references)}
-        for index, name in enumerate(labels):
-            predicted, gold = (
-                {row for row, label in enumerate(side) if label == index} for side in (predictions, references)
-            )
-            scores |= _scores(name, predicted, gold)
-        # A label that is in neither list says nothing of the model.
-        present = [scores[f"{labels[index]}_f1"] for index in {*predictions, *references}]
-        return scores | {"macro_f1": sum(present) / len(present)}
+        return score_classifier(predictions, references, labels)
+
+
+def score_classifier(
+    predictions: Sequence[int], references: Sequence[int], labels: Sequence[str] = LABELS
+) -> dict[str, float]:
+    """What `AbuseClassification` gives, without the cache folder that an `evaluate` metric needs."""
+    scores = {"accuracy": sum(map(eq, predictions, references)) / len(references)}
+    for index, name in enumerate(labels):
+        predicted, gold = (
+            {row for row, label in enumerate(side) if label == index} for side in (predictions, references)
+        )
+        scores |= _scores(name, predicted, gold)
+    # A label that is in neither list says nothing of the model.
+    present = [scores[f"{labels[index]}_f1"] for index in {*predictions, *references}]
+    return scores | {"macro_f1": sum(present) / len(present)}
 
 
 def score_tagger(
@@ -122,20 +110,37 @@ def score_tagger(
     by_character: bool = False,
 ) -> dict[str, float]:
     """Both metrics, for predicted spans against labelled rows. Keys of a span beyond the three are ignored."""
-    predicted, gold = (
-        [[{key: span[key] for key in ("start", "end", "type")} for span in spans] for spans in side]
-        for side in (predictions, [row["spans"] for row in rows])
-    )
-    detection = SlangDetection(keep_in_memory=True).compute(
-        predictions=list(map(bool, predicted)), references=list(map(bool, gold))
-    )
-    return detection | SlangIdentification(keep_in_memory=True).compute(
-        predictions=predicted,
-        references=gold,
-        texts=[row["text"] for row in rows],
-        seen_forms=seen_forms,
-        by_character=by_character,
-    )
+    gold, texts = [row["spans"] for row in rows], [row["text"] for row in rows]
+    return _score_detection(predictions, gold) | _score_spans(predictions, gold, texts, seen_forms, by_character)
+
+
+def _score_detection(predictions: Sequence[Any], references: Sequence[Any]) -> dict[str, float]:
+    predicted, gold = ({row for row, flag in enumerate(flags) if flag} for flags in (predictions, references))
+    return _scores("detection", predicted, gold)
+
+
+def _score_spans(
+    predictions: Rows, references: Rows, texts: Sequence[str], seen_forms: Collection[str] | None, by_character: bool
+) -> dict[str, float]:
+    def groups(rows: Rows) -> dict[str, set[tuple[int, ...]]]:
+        found: dict[str, set[tuple[int, ...]]] = {"span": set(), "token": set()}
+        if seen_forms is not None:
+            found |= {"seen": set(), "unseen": set()}
+        for row, (text, spans) in enumerate(zip(texts, rows, strict=True)):
+            for span in spans:
+                names = ["span", span["type"].lower()]
+                if seen_forms is not None:
+                    names.append("seen" if span_form(text, span) in seen_forms else "unseen")
+                for name in names:
+                    found.setdefault(name, set()).add((row, span["start"], span["end"]))
+            found["token"] |= {(row, start) for start in touched_words(text, spans, by_character=by_character)}
+        return found
+
+    predicted, gold = groups(predictions), groups(references)
+    scores: dict[str, float] = {}
+    for name in gold | predicted:
+        scores |= _scores(name, predicted.get(name, set()), gold.get(name, set()))
+    return scores
 
 
 def _scores(name: str, predicted: Set[Any], gold: Set[Any]) -> dict[str, float]:

@@ -12,7 +12,7 @@ from .data_builders.own_labels import read_jsonl
 from .data_builders.sources.everyday_hinglish import EVERYDAY_READERS
 from .data_builders.sources.hatecheck import read_hatecheck
 from .data_builders.sources.hinglish_lexicons import read_dakshina
-from .metrics import AbuseClassification
+from .metrics import score_classifier
 from .modeling.hinglish.configuration_lstm import LABELS
 from .publishing.cards import markdown_table
 from .respelling import respell
@@ -27,9 +27,7 @@ _HATE = LABELS.index("hate")
 
 def score_labels(predict: Predict, rows: Sequence[Row]) -> dict[str, float]:
     predictions = predict([row["text"] for row in rows]).argmax(1)
-    return AbuseClassification(keep_in_memory=True).compute(
-        predictions=predictions, references=[row["label"] for row in rows]
-    )
+    return score_classifier(predictions.tolist(), [row["label"] for row in rows])
 
 
 def measure_moderation(predict: Predict, corpus: Corpus, files: SourceFiles | None) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""Opens where a command writes, so that a failed run leaves no file that looks whole and no input is overwritten."""
+"""Opens where a command writes, so that no input is lost, and a failed run's results are kept under another name."""
 
 import gzip
 import os
@@ -6,6 +6,7 @@ import stat
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from io import UnsupportedOperation
 from pathlib import Path
 from typing import Any, TextIO, cast
@@ -15,10 +16,14 @@ from .reading.streams import STDIN
 
 @contextmanager
 def open_output(path: str | None, inputs: Iterable[str | None], encoding: str = "utf-8") -> Iterator[TextIO]:
-    """`path` is standard output if it is None or `-`. `inputs` are the paths that the command reads."""
+    """`path` is standard output if it is None or `-`. `inputs` are the paths that the command reads.
+
+    A file is written as `NAME.partial`, and gets its name at the end. After a failure, what was flushed stays there.
+    """
     to_stdout = path in (None, STDIN)
     target = _identity(sys.stdout if to_stdout else path)
-    if target and target in [_identity(sys.stdin if name == STDIN else name) for name in inputs if name]:
+    read = {_identity(sys.stdin if name == STDIN else name) for name in inputs if name} - {None}
+    if target in read or (not to_stdout and _identity(f"{path}.partial") in read):
         raise ValueError(f"{'Standard output' if to_stdout else path} is also an input. Write to another file.")
     if path is None or to_stdout:
         yield sys.stdout
@@ -30,18 +35,33 @@ def open_output(path: str | None, inputs: Iterable[str | None], encoding: str = 
     final = Path(path) if in_place else Path(path).resolve()
     if not final.parent.is_dir():
         raise ValueError(f"The folder of {path} does not exist.")
-    unfinished = final if in_place else final.with_name(f".{final.name}.{os.getpid()}.unfinished")
-    opener: Any = gzip.open if path.lower().endswith(".gz") else open
+    if path.lower().endswith(".zst"):
+        raise ValueError(f"{path} can't be written as zstd. End its name with .gz instead.")
+    opener: Any = partial(
+        gzip.open if path.lower().endswith(".gz") else open, encoding=encoding, errors="backslashreplace", newline=""
+    )
+    if in_place:
+        with opener(final, "wt") as file:
+            yield file
+        return
+
+    unfinished, has_results = final.with_name(f"{final.name}.partial"), False
+    unfinished.unlink(missing_ok=True)
     try:
-        with opener(unfinished, "wt", encoding=encoding, errors="backslashreplace", newline="") as file:
+        with opener(unfinished, "xt") as file:
             if target:
                 unfinished.chmod(final.stat().st_mode)
-            yield cast(TextIO, file)
-        if not in_place:
-            unfinished.replace(final)
-    finally:
-        if not in_place:
+            try:
+                yield file
+            finally:
+                has_results = file.buffer.tell() > 0
+    except BaseException as error:
+        if not has_results:
             unfinished.unlink(missing_ok=True)
+        elif isinstance(error, OSError | ValueError):
+            raise ValueError(f"{str(error).removesuffix('.')}. The results before it are in {path}.partial.") from error
+        raise
+    unfinished.replace(final)
 
 
 def _identity(file: str | TextIO | None) -> tuple[int, int] | None:

@@ -3,9 +3,11 @@
 import os
 from typing import Any
 
-from transformers import AutoConfig, AutoModel, AutoModelForTokenClassification, AutoTokenizer, PreTrainedConfig
+import torch
+from transformers import AutoModel, AutoModelForTokenClassification, PreTrainedConfig
 
 from .checkpoints import ENGLISH_TAGGER, resolve
+from .loading import load_config, load_model, load_tokenizer
 from .modeling.configuration import TaggerConfig, labels_of
 from .modeling.hinglish.configuration_lstm import HinglishLstmConfig
 from .modeling.layers.bio import is_bio
@@ -28,15 +30,18 @@ def pipeline(
     """
     path = resolve(model)
     where = {"revision": revision, "token": kwargs.pop("token", None)}
-    config = AutoConfig.from_pretrained(path, trust_remote_code=False, **where)
+    config = load_config(path, **where)
     own_task, pipeline_class, auto_class = _kind_of(config)
     if own_task is None or task not in (None, own_task):
         raise ValueError(
             f"{model} is a {config.model_type} model, not one of ours for {task or 'tagging or moderation'}."
         )
+    # transformers would also pick Apple's and others' accelerators, on which the models have never run.
+    if kwargs.get("device") is None:
+        kwargs["device"] = "cuda" if torch.cuda.is_available() else "cpu"
     return pipeline_class(
-        model=auto_class.from_pretrained(path, config=config, dtype=kwargs.pop("dtype", "auto"), **where),
-        tokenizer=AutoTokenizer.from_pretrained(path, config=config, **where),
+        model=load_model(auto_class, path, config=config, dtype=kwargs.pop("dtype", "auto"), **where),
+        tokenizer=load_tokenizer(path, config=config, **where),
         task=own_task,
         **kwargs,
     )

@@ -10,11 +10,13 @@ from typing import Any
 from transformers import set_seed
 
 from .modeling.japanese.configuration_elmo import SlangElmoConfig
+from .modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
 from .publishing.cards import make_card, markdown_table
 from .training.command_line import parse_training_arguments, recipe_parser, refuse_to_overwrite, reporting
 from .training.elmo import ElmoTrainer, build_language_model
-from .training.export import finish, finished_model
+from .training.export import finish, finished_model, save_model
 from .training.plain_text import TextSource, read_sources
+from .training.privacy import only_common_words
 from .training.recipe import build_config, from_settings, read_recipe
 from .training.word2vec import train_word2vec
 
@@ -43,9 +45,13 @@ class PretrainingRecipe:
     training: dict[str, Any] = field(default_factory=dict)
     card: dict[str, str] = field(default_factory=dict)
 
-    def read_text(self, options: Namespace) -> tuple[list[str], dict[str, list[str]]]:
-        """The lines to train on, and the held-out lines of each source."""
-        settings = [{"source": source} for source in options.text] if options.text else self.text
+    def read_text(self, options: Namespace, *, for_vocabulary: bool = False) -> tuple[list[str], dict[str, list[str]]]:
+        """The lines to train on, and the held-out lines of each source.
+
+        Args:
+            for_vocabulary: Leaves out the rare words, numbers and addresses of each source that is not public.
+        """
+        settings = [{"source": name, "public": options.public_text} for name in options.text or ()] or self.text
         if not settings:
             raise ValueError("Name some text, in the recipe or with --text.")
         sources = [from_settings(TextSource, entry, "The recipe's text") for entry in settings]
@@ -54,8 +60,13 @@ class PretrainingRecipe:
         for source, lines in zip(sources, texts, strict=True):
             held_out.setdefault(source.name, []).extend(lines[: min(len(lines) // 50 + 1, _MOST_HELD_OUT)])
         unseen = set(chain(*held_out.values()))
-        repeated = (lines * source.repeats for source, lines in zip(sources, texts, strict=True))
-        if not (train := [line for line in chain(*repeated) if line not in unseen]):
+        train: list[str] = []
+        for source, lines in zip(sources, texts, strict=True):
+            kept = [line for line in lines if line not in unseen]
+            if for_vocabulary and source.is_private:
+                kept = only_common_words(kept, JapaneseSlangTokenizer.from_vocabulary([]).word_offsets)
+            train += kept * source.repeats
+        if not train:
             raise ValueError("There is too little text: each source's first line is held out.")
         return train, held_out
 
@@ -63,6 +74,7 @@ class PretrainingRecipe:
 def _parser(description: str | None) -> ArgumentParser:
     parser = recipe_parser(description)
     parser.add_argument("--text", nargs="+", metavar="SOURCE", help="text files or hub:NAME, instead of the recipe's")
+    parser.add_argument("--public_text", action="store_true", help="--text is no secret: keep its rare words too")
     return parser
 
 
@@ -76,7 +88,7 @@ def embeddings_main(argv: Sequence[str] | None = None) -> None:
     with reporting(parser):
         recipe = read_recipe(PretrainingRecipe, options.recipe)
         refuse_to_overwrite(options.output_dir)
-        lines, _ = recipe.read_text(options)
+        lines, _ = recipe.read_text(options, for_vocabulary=True)
         train_word2vec(lines, {"characters": recipe.characters, "words": recipe.words}, options.output_dir)
 
 
@@ -97,10 +109,12 @@ def elmo_main(argv: Sequence[str] | None = None) -> None:
         trainer = ElmoTrainer(model, tokenizer, arguments, train_lines=lines, held_out=held_out)
         trainer.fit()
         finished_model(trainer)
+        if arguments.should_save:
+            save_model(model, tokenizer, Path(arguments.output_dir))
         measured = trainer.evaluate(metric_key_prefix="held_out")
         if arguments.should_save:
             scores = {name: value for name, value in measured.items() if name.endswith("perplexity")}
             rows = {name[len("held_out_") :].replace("_", " "): [f"{value:.1f}"] for name, value in scores.items()}
             results = markdown_table(["On held-out lines", "Value"], rows)
             card = make_card(model.config, {"text": _CARD_TEXT} | recipe.card, "feature-extraction", results)
-            finish(model, tokenizer, card, scores, Path(arguments.output_dir), destination)
+            finish(card, scores, Path(arguments.output_dir), destination)

@@ -35,8 +35,10 @@ def spans_to_tags(spans: Iterable[Span], offsets: Offsets, label2id: Mapping[str
     for span in sorted(spans, key=lambda span: span["start"]):
         first = max(bisect_right(ends, span["start"]), next_free)
         next_free = max(bisect_left(starts, span["end"]), first)
+        begin, inside = f"B-{span['type']}", f"I-{span['type']}"
         for token in range(first, next_free):
-            tags[token] = label2id.get(f"{'B' if token == first else 'I'}-{span['type']}", IGNORED_LABEL)
+            wanted, other = (begin, inside) if token == first else (inside, begin)
+            tags[token] = label2id.get(wanted, label2id.get(other, IGNORED_LABEL))
     return [IGNORED_LABEL, *tags, IGNORED_LABEL]
 
 

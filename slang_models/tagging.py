@@ -10,6 +10,7 @@ from transformers.pipelines.token_classification import AggregationStrategy
 
 from .batched_pipeline import Batch, BatchedPipeline, Result
 from .glossary import Glossary, OwnGlossary, bundled_glossary, read_glossary
+from .modeling.seen_text import as_seen
 from .modeling.subword_tagger import SubwordTagger, SubwordTokenizer
 from .spans import logits_to_spans
 
@@ -20,7 +21,7 @@ class SlangTaggingPipeline(BatchedPipeline, TokenClassificationPipeline):
     threshold: Drops the spans that score below it. The default is the model's.
     meanings: If true, each span gets a `meaning` from the glossary, or None.
     glossary: A user's own meanings, as a dict or a file, asked before the bundled ones. It turns `meanings` on.
-    ignore_labels: Labels, or span types, to leave out. With "none", `[]` gives every token.
+    ignore_labels: Span types to leave out. With "none" also tags, and `[]` gives every token.
     batch_size: The most texts in a batch. By default, a batch is filled up to a number of tokens.
     """
 
@@ -33,10 +34,8 @@ class SlangTaggingPipeline(BatchedPipeline, TokenClassificationPipeline):
         ignored = options.get("ignore_labels", ["O"])
 
         def read_spans(batch: Batch) -> list[list[Result]]:
-            return [
-                spans and [{"entity_group": span.pop("type"), **span} for span in spans if span["type"] not in ignored]
-                for spans in self._spans(batch, options)[0]
-            ]
+            found = self._spans(batch, options)[0]
+            return [spans and [{"entity_group": span.pop("type"), **span} for span in spans] for spans in found]
 
         def read_tokens(batch: Batch) -> list[list[Result]]:
             logits = self.network(**batch.inputs, threshold=options.get("threshold"))["logits"]
@@ -46,7 +45,9 @@ class SlangTaggingPipeline(BatchedPipeline, TokenClassificationPipeline):
                     {"entity": label, "score": scores[row][at], "index": at, "word": text[start:end]}
                     | {"start": start, "end": end}
                     for at, (start, end) in enumerate(batch.offsets(row))
-                    if end > start and (label := self.network.scheme.labels[tags[row][at]]) not in ignored
+                    if end > start
+                    and (label := self.network.scheme.labels[tags[row][at]]) not in ignored
+                    and label[2:] not in ignored
                 ]
                 for row, text in enumerate(batch.texts)
             ]
@@ -76,6 +77,8 @@ class SlangTaggingPipeline(BatchedPipeline, TokenClassificationPipeline):
     ) -> tuple[Result, Result, Result]:
         if threshold is not None and not 0 <= threshold <= 1:
             raise ValueError(f"threshold must be between 0 and 1, not {threshold}.")
+        if ignore_labels is not None:
+            self._check_labels(ignore_labels, {*self.network.scheme.labels, *self.network.scheme.types})
         if glossary is not None and not isinstance(glossary, Glossary):
             glossary = Glossary(read_glossary(glossary), bundled_glossary(self.language))
         options = {
@@ -87,20 +90,28 @@ class SlangTaggingPipeline(BatchedPipeline, TokenClassificationPipeline):
         }
         return {}, {}, {name: value for name, value in options.items() if value is not None}
 
+    @staticmethod
+    def _check_labels(labels: Iterable[str], known: set[str]) -> None:
+        if isinstance(labels, str) or not set(labels) <= known:
+            raise ValueError(f"ignore_labels must be a list of {', '.join(sorted(known - {''}))}, not {labels!r}.")
+
     def _spans(
         self, batch: Batch, options: Result, *, with_scores: bool = False
     ) -> tuple[list[list[Result]], list[float]]:
         """Each text's spans and, if asked for, its sentence score."""
+        if ignored := options.get("ignore_labels", ()):
+            self._check_labels(ignored, {"O", *self.network.scheme.types})
         rows, logits, scores = self.network.screen(batch.inputs, options.get("threshold"), with_scores=with_scores)
         found: list[list[Result]] = [[] for _ in batch.texts]
         if rows:
             of_rows = logits_to_spans(logits, lambda place: batch.offsets(rows[place]), self.network.scheme)
             for row, spans in zip(rows, of_rows, strict=True):
-                found[row] = [{"word": batch.texts[row][span["start"] : span["end"]], **span} for span in spans]
+                text, kept = batch.texts[row], (span for span in spans if span["type"] not in ignored)
+                found[row] = [{"word": text[span["start"] : span["end"]], **span} for span in kept]
         if options.get("meanings"):
             glossary = options.get("glossary") or bundled_glossary(self.language)
             for span in chain.from_iterable(found):
-                span["meaning"] = glossary.meaning(span["word"])
+                span["meaning"] = glossary.meaning(as_seen(span["word"]))
         return found, scores.tolist() if with_scores else []
 
 

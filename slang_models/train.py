@@ -8,16 +8,21 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from transformers import AutoConfig, AutoModel, AutoTokenizer, TrainingArguments, set_seed
+from transformers import AutoModel, TrainingArguments, set_seed
 
 from .checkpoints import resolve
 from .corpora import load_rows
 from .data_builders.files import SourceFiles
 from .evaluation import score_splits
+from .label_checks import check_language, check_offsets
+from .loading import load_config, load_model, load_tokenizer
 from .modeling.configuration import SPAN_TYPES, TaggerConfig, VersionedConfig, labels_of, set_labels
+from .modeling.english.tokenization_english import EnglishSlangTokenizer
+from .modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
 from .modeling.layers.bio import bio_labels, is_bio
 from .modeling.subword_tagger import SubwordTagger
-from .publishing.cards import describe_scores, inherited_card, make_card
+from .pipelines import pipeline
+from .publishing.cards import describe_scores, inherited_card, make_card, stricter_licence
 from .publishing.hub import Destination
 from .reading.labelled import Names, read_span_rows
 from .spans import Corpus, span_types
@@ -25,15 +30,18 @@ from .tagging import SlangTaggingPipeline, TransformerTaggingPipeline
 from .training.command_line import parse_training_arguments, recipe_parser, reporting
 from .training.distillation import read_teacher_rows
 from .training.english import EnglishResources
-from .training.export import finish, finished_model
+from .training.export import finish, finished_model, save_model
 from .training.japanese import JapaneseResources
+from .training.lesson import Lesson, plan_lesson
 from .training.own_data import NO_VALIDATION, add_own_data_flags, read_own_data
+from .training.privacy import shareable, sharing_common_words
 from .training.recipe import Recipe, from_settings, read_recipe
 from .training.tagger import TaggerTrainer
 from .training.tagger_adaptation import ADAPTATION_DEFAULTS, adapt_tagger
-from .training.transformer import TRANSFORMER_DEFAULTS, load_transformer
+from .training.transformer import TRANSFORMER_DEFAULTS, continues, load_transformer, main_language
 
 RESOURCES: dict[str, Any] = {"english": EnglishResources, "japanese": JapaneseResources}
+_SPLITTERS: dict[str, Any] = {"en": EnglishSlangTokenizer, "ja": JapaneseSlangTokenizer}
 TAGGER_DEFAULTS = {"load_best_model_at_end": True, "metric_for_best_model": "span_f1"}
 
 
@@ -52,19 +60,23 @@ def check_recipe(recipe: Recipe) -> None:
 
 
 def fit(
-    recipe: Recipe, corpus: Corpus, arguments: TrainingArguments, data_dir: str | None = None
+    recipe: Recipe,
+    corpus: Corpus,
+    arguments: TrainingArguments,
+    data_dir: str | None = None,
+    lesson: Lesson | None = None,
 ) -> tuple[SlangTaggingPipeline, dict[str, float]]:
     """Train the recipe's model. Gives its pipeline, and the scores of any part that was trained first."""
     set_seed(arguments.seed)
     rows, files, scores = list(corpus["train"]), SourceFiles(data_dir), {}
-    if not span_types(rows):
+    if lesson is None and not span_types(rows):
         raise ValueError("No training row has a span, so there is nothing to learn.")
     path = recipe.base_model and resolve(recipe.base_model)
     model: Any
     tokenizer: Any
-    if path and isinstance(AutoConfig.from_pretrained(path), TaggerConfig):
-        model = AutoModel.from_pretrained(path, dtype="float32")
-        tokenizer, examples = adapt_tagger(model, AutoTokenizer.from_pretrained(path), rows, arguments.seed)
+    if path and lesson and isinstance(load_config(path), TaggerConfig):
+        model = load_model(AutoModel, path, dtype="float32")
+        tokenizer, examples = adapt_tagger(model, load_tokenizer(path), lesson, arguments.seed)
     else:
         taught = read_teacher_rows(recipe.teacher_labels, files, corpus) if recipe.teacher_labels else []
         if path:
@@ -73,9 +85,10 @@ def fit(
             config, types = recipe.model_config(), span_types(rows)
             set_labels(config, bio_labels(SPAN_TYPES if set(types) <= set(SPAN_TYPES) else types))
             model, tokenizer, scores = RESOURCES[recipe.language](**recipe.resources).build(
-                config, rows, files, arguments
+                config, list(map(shareable, rows)), files, arguments
             )
-        examples = recipe.training_views().examples(rows + taught, model, tokenizer, arguments.seed)
+        rehearsal = lesson.rehearsal if lesson else []
+        examples = recipe.training_views().examples(rows + taught + rehearsal, model, tokenizer, arguments.seed)
 
     trainer = TaggerTrainer(model, tokenizer, arguments, examples, corpus["validation"])
     trainer.fit()
@@ -86,26 +99,53 @@ def fit(
     return SlangTaggingPipeline(model=model, tokenizer=tokenizer, device=arguments.device), scores
 
 
+def prepare(
+    recipe: Recipe, corpus: Corpus, arguments: TrainingArguments, *, own: bool, trust_labels: bool
+) -> tuple[Corpus, Lesson | None]:
+    """Check a user's `own` rows, and limit which of their words are kept. A trained tagger also gets a lesson."""
+    config = load_config(resolve(recipe.base_model)) if recipe.base_model else recipe.model_config()
+    rows, is_ours = [row for split in corpus.values() for row in split], isinstance(config, TaggerConfig)
+    find_words = _SPLITTERS[config.language if is_ours else main_language(rows)].from_vocabulary([]).word_offsets
+    if own and is_ours:
+        check_language(rows, config.language)
+    if own:
+        check_offsets(rows, find_words)
+    if recipe.base_model is None:
+        return {**corpus, "train": sharing_common_words(corpus["train"], find_words)} if own else corpus, None
+    if not (is_ours or (own and continues(config, rows))):
+        return corpus, None
+    base = pipeline(recipe.base_model, device="cpu" if is_ours else arguments.device, dtype="float32")
+    lesson = plan_lesson(base, corpus, arguments.seed, trust_labels=trust_labels or not own)
+    return lesson.corpus, lesson
+
+
 def train(
     recipe: Recipe,
     arguments: TrainingArguments,
     data_dir: str | None = None,
     own_data: Corpus | None = None,
     destination: Destination | None = None,
+    *,
+    trust_labels: bool = False,
 ) -> None:
     """Train on `own_data`, or else on the recipe's corpus, and write the checkpoint to `arguments.output_dir`."""
     with arguments.main_process_first():
         corpus = own_data or load_rows(recipe.language, recipe.corpus, data_dir)
-    tagger, scores = fit(recipe, corpus, arguments, data_dir)
-    if arguments.should_save:
-        data = f"the `{recipe.corpus}` config of the {recipe.language.title()} corpus"
-        data = f"its publisher's own data ({len(corpus['train']):,} training rows)" if own_data else data
-        # On our corpus, the licence follows from its sources, whatever the model started from.
-        card = {} if own_data else {"license": "cc-by-sa-4.0" if recipe.corpus == "social" else "other"} | recipe.card
-        card = inherited_card(recipe.base_model, data) | card if recipe.base_model else card
-        scores |= score_splits(tagger, corpus, own=own_data is not None)
-        made = make_card(tagger.model.config, card, "token-classification", describe_scores(scores, data))
-        finish(tagger.model, tagger.tokenizer, made, scores, Path(arguments.output_dir), destination)
+    corpus, lesson = prepare(recipe, corpus, arguments, own=own_data is not None, trust_labels=trust_labels)
+    tagger, scores = fit(recipe, corpus, arguments, data_dir, lesson)
+    if not arguments.should_save:
+        return
+    save_model(tagger.model, tagger.tokenizer, Path(arguments.output_dir))
+    data = f"the `{recipe.corpus}` config of the {recipe.language.title()} corpus"
+    data = f"its publisher's own data ({len(corpus['train']):,} training rows)" if own_data else data
+    card = {} if own_data else {"license": "cc-by-sa-4.0" if recipe.corpus == "social" else "other"} | recipe.card
+    if recipe.base_model:
+        base = inherited_card(recipe.base_model, data)
+        card = base | card | {"license": stricter_licence(base["license"], (base | card)["license"])}
+    scores |= score_splits(tagger, corpus, own=own_data is not None)
+    scores |= {"kept": lesson.kept_by(tagger)} if lesson else {}
+    made = make_card(tagger.model.config, card, "token-classification", describe_scores(scores, data))
+    finish(made, scores, Path(arguments.output_dir), destination)
 
 
 def tagger_parser(description: str | None) -> ArgumentParser:
@@ -127,7 +167,7 @@ def _start(recipe: Recipe) -> tuple[dict[str, Any], Sequence[str]]:
     """The training defaults, and the span types that are known, for the model that the recipe starts from."""
     if recipe.base_model is None:
         return {}, SPAN_TYPES
-    config = AutoConfig.from_pretrained(resolve(recipe.base_model))
+    config = load_config(resolve(recipe.base_model))
     if isinstance(config, VersionedConfig) and not isinstance(config, TaggerConfig):
         raise ValueError(f"{recipe.base_model} is not a tagger. For the Hinglish model, use train_classifier.")
     if getattr(config, "language", None) == "ja":
@@ -153,7 +193,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         settings |= NO_VALIDATION if own_data and not own_data["validation"] else {}
         arguments, destination = parse_training_arguments(parser, argv, settings)
         check_recipe(recipe)
-        train(recipe, arguments, options.data_dir, own_data, destination)
+        train(recipe, arguments, options.data_dir, own_data, destination, trust_labels=options.trust_labels)
 
 
 if __name__ == "__main__":

@@ -7,12 +7,13 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
-from transformers import AutoConfig, TrainingArguments, set_seed
+from transformers import TrainingArguments, set_seed
 
 from .checkpoints import CLASSIFIER, resolve
 from .corpora import load_rows
 from .data_builders.files import SourceFiles
 from .evaluation import evaluate_classifier
+from .loading import load_config
 from .modeling.configuration import labels_of
 from .moderation import AbuseClassificationPipeline
 from .moderation_report import describe_moderation, measure_moderation
@@ -33,7 +34,7 @@ from .training.classifier import (
 from .training.classifier_adaptation import ADAPTATION_DEFAULTS, adapt_classifier
 from .training.classifier_recipe import ClassifierRecipe
 from .training.command_line import parse_training_arguments, recipe_parser, reporting
-from .training.export import finish, finished_model
+from .training.export import finish, finished_model, save_model
 from .training.own_data import NO_VALIDATION, add_own_data_flags, read_own_data
 from .training.recipe import read_recipe
 from .training.trainer import LATEST
@@ -74,6 +75,7 @@ def train(
         return
 
     _, _, model = max(trials, key=lambda trial: trial[0])
+    save_model(model, vocabulary.tokenizer, folder)
     classifier = AbuseClassificationPipeline(model=model, tokenizer=vocabulary.tokenizer, device=model.device)
     scores = measure_moderation(
         classifier.probabilities, corpora[recipe.corpus], files if recipe.corpus == "pooled" else None
@@ -81,9 +83,7 @@ def train(
     if recipe.grid:
         scores["grid"] = [{**point, "validation_macro_f1": macro_f1} for macro_f1, point, _ in trials]
     results = f"On the test split of the `{recipe.corpus}` corpus.\n\n{describe_moderation(scores)}"
-    finish(
-        model, vocabulary.tokenizer, make_card(model.config, recipe.card, _TASK, results), scores, folder, destination
-    )
+    finish(make_card(model.config, recipe.card, _TASK, results), scores, folder, destination)
 
 
 def adapt(
@@ -93,18 +93,19 @@ def adapt(
     set_seed(arguments.seed)
     base = pipeline(base_model, task=_TASK, device="cpu", dtype="float32")
     names = list(dict.fromkeys(row["label"] for rows in corpus.values() for row in rows))
-    tokenizer, examples = adapt_classifier(base.model, base.tokenizer, corpus["train"], names, arguments.seed)
+    examples, probes = adapt_classifier(base.model, base.tokenizer, corpus["train"], names, arguments.seed)
     validation = [{**row, "label": base.model.config.label2id[row["label"]]} for row in corpus["validation"]]
-    model = finished_model(train_on(base.model, tokenizer, arguments, examples, validation))
-    if arguments.should_save:
-        split, data = (
-            "validation" if validation else "train",
-            f"its publisher's own data ({len(corpus['train']):,} training rows)",
-        )
-        classifier = AbuseClassificationPipeline(model=model, tokenizer=tokenizer, device=model.device)
-        scores = {f"{split}_{name}": value for name, value in evaluate_classifier(classifier, corpus[split])[0].items()}
-        card = make_card(model.config, inherited_card(base_model, data), _TASK, describe_scores(scores, data))
-        finish(model, tokenizer, card, scores, Path(arguments.output_dir), destination)
+    model = finished_model(train_on(base.model, base.tokenizer, arguments, examples, validation))
+    if not arguments.should_save:
+        return
+    save_model(model, base.tokenizer, Path(arguments.output_dir))
+    split = "validation" if validation else "train"
+    data = f"its publisher's own data ({len(corpus['train']):,} training rows)"
+    classifier = AbuseClassificationPipeline(model=model, tokenizer=base.tokenizer, device=model.device)
+    scores = {f"{split}_{name}": value for name, value in evaluate_classifier(classifier, corpus[split])[0].items()}
+    scores |= {"kept": evaluate_classifier(classifier, probes)[0]["accuracy"]} if probes else {}
+    card = make_card(model.config, inherited_card(base_model, data), _TASK, describe_scores(scores, data))
+    finish(card, scores, Path(arguments.output_dir), destination)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -112,9 +113,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     options, others = parser.parse_known_args(argv)
     with reporting(parser):
         base_model = options.model_name_or_path or CLASSIFIER
-        corpus = read_own_data(
-            options, read_label_rows, Names(labels_of(AutoConfig.from_pretrained(resolve(base_model))))
-        )
+        corpus = read_own_data(options, read_label_rows, Names(labels_of(load_config(resolve(base_model)))))
         if corpus and not options.recipe:
             settings = CLASSIFIER_DEFAULTS | ADAPTATION_DEFAULTS | ({} if corpus["validation"] else NO_VALIDATION)
             adapt(base_model, corpus, *parse_training_arguments(parser, argv, settings))

@@ -5,7 +5,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from itertools import chain, islice
+from itertools import chain
 from typing import Any
 
 Result = Mapping[str, Any]
@@ -15,7 +15,6 @@ _UNSAFE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud8
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠](?!\d*\.?\d+\Z)|\s*[=@]|[\t\r]")
 _COLOURS = {"NEW_WORD": "\x1b[1;35m", "NEW_SENSE": "\x1b[1;36m", "hate": "\x1b[1;31m"}
 _OTHER_COLOUR, _FAINT, _RESET = "\x1b[1;33m", "\x1b[2m", "\x1b[0m"
-_ROWS_THAT_SET_THE_COLUMNS = 1000
 _encode_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
@@ -27,8 +26,8 @@ def escape_keeping_breaks(text: str) -> str:
     return "\n".join(map(escape, text.replace("\r\n", "\n").split("\n")))
 
 
-def escape_lines(message: str) -> str:
-    return "\n".join(map(escape, message.splitlines()))
+def one_line(message: object) -> str:
+    return escape(" ".join(filter(None, map(str.strip, str(message).split("\n")))))
 
 
 def mark_spans(result: Result, plain: Callable[[str], str], marked: Callable[[Result], str]) -> str:
@@ -67,27 +66,34 @@ def format_jsonl(result: Result, columns: Result | None = None) -> str:
     return line if line.isprintable() else _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
 
 
-def format_csv(rows: Iterable[tuple[Result, Result]], *, for_terminal: bool) -> Iterator[str]:
-    """A header, and a record for each result and the other columns of its input."""
-    records = (_beside(_flat(result), columns) for result, columns in rows)
-    head = list(islice(records, _ROWS_THAT_SET_THE_COLUMNS))
-    names = dict.fromkeys(chain.from_iterable(head))
-    # A spreadsheet may split an unquoted cell at a semicolon, and so find a formula inside it.
-    write = csv.writer(_Echo(), quoting=csv.QUOTE_NONNUMERIC, lineterminator="").writerow
+class CsvFormatter:
+    """Takes chunks of results, each with the other columns of its input. The first chunk sets the header."""
 
-    def cell(value: Any) -> Any:
+    def __init__(self, *, for_terminal: bool) -> None:
+        self.for_terminal, self.rows = for_terminal, 0
+        self.names: dict[str, None] = {}
+        # A spreadsheet may split an unquoted cell at a semicolon, and so find a formula inside it.
+        self.write = csv.writer(_Echo(), quoting=csv.QUOTE_NONNUMERIC, lineterminator="").writerow
+
+    def __call__(self, rows: Iterable[tuple[Result, Result]]) -> Iterator[str]:
+        records = [_beside(_flat(result), columns) for result, columns in rows]
+        if not self.names:
+            self.names = dict.fromkeys(chain.from_iterable(records))
+            yield self.write(map(self._cell, self.names))
+        for record in records:
+            self.rows += 1
+            if late := record.keys() - self.names.keys():
+                raise ValueError(
+                    f"Row {self.rows} has a column, {min(late)!r}, that the first rows lack. Use --format jsonl."
+                )
+            yield self.write([self._cell(record.get(name)) for name in self.names])
+
+    def _cell(self, value: Any) -> Any:
         if isinstance(value, int | float):
             return value if value == value else ""
-        text = "" if value is None else _encode_json(value) if isinstance(value, list | dict) else str(value)
+        text = "" if value is None else _encode_json(_finite(value)) if isinstance(value, list | dict) else str(value)
         text = f"'{text}" if _FORMULA.match(text) else text
-        return escape_keeping_breaks(text) if for_terminal else text
-
-    if head:
-        yield write(map(cell, names))
-    for number, record in enumerate(chain(head, records), start=1):
-        if late := record.keys() - names.keys():
-            raise ValueError(f"Row {number} has a column, {min(late)!r}, that the first rows lack. Use --format jsonl.")
-        yield write([cell(record.get(name)) for name in names])
+        return escape_keeping_breaks(text) if self.for_terminal else text
 
 
 class _Echo:
@@ -137,6 +143,6 @@ def _finite(value: Any) -> Any:
     """JSON has no NaN."""
     if isinstance(value, Mapping):
         return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return list(map(_finite, value))
     return None if isinstance(value, float) and not math.isfinite(value) else value

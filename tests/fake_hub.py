@@ -15,7 +15,14 @@ class FakeHub(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.repos, self.private, self.blobs = {}, {}, {}
+        # The files of each branch but main, by repository and branch.
+        self.branches = {}
         self.cut_uploads = False
+
+    def files(self, name, revision):
+        if revision in (None, "main") or re.fullmatch("[0-9a-f]{40}", revision):
+            return self.repos.get(name)
+        return self.branches.get((name, revision))
 
 
 def commit_of(files):
@@ -61,7 +68,12 @@ class Handler(BaseHTTPRequestHandler):
             objects = [{**blob, "actions": {"upload": {"href": f"{hub.url}/{blob['oid']}"}}} for blob in wanted]
             self.reply(200, {"transfer": "basic", "objects": objects})
         else:
-            self.commit(re.fullmatch(r"/api/(?:models/)?(.+)/commit/main", path)[1], map(json.loads, body.splitlines()))
+            name, action, branch = re.fullmatch(r"/api/(?:models/)?(.+)/(commit|branch)/(.+)", unquote(path)).groups()
+            if action == "branch":
+                hub.branches.setdefault((name, branch), dict(hub.repos[name]))
+                self.reply(200, {})
+            else:
+                self.commit(name, hub.files(name, branch), map(json.loads, body.splitlines()))
 
     def create(self, request):
         hub = self.server
@@ -74,13 +86,14 @@ class Handler(BaseHTTPRequestHandler):
         hub.private.setdefault(name, request.get("private") or request.get("visibility") == "private")
         self.reply(status, {"url": f"{hub.url}/{name}"})
 
-    def commit(self, name, lines):
-        files = self.server.repos[name]
+    def commit(self, name, files, lines):
         for line in lines:
             if line["key"] == "file":
                 files[line["value"]["path"]] = base64.b64decode(line["value"]["content"])
             elif line["key"] == "lfsFile":
                 files[line["value"]["path"]] = self.server.blobs[line["value"]["oid"]]
+            elif line["key"] == "deletedFile":
+                del files[line["value"]["path"]]
         self.reply(
             200, {"commitUrl": f"{self.server.url}/{name}/commit/{commit_of(files)}", "commitOid": commit_of(files)}
         )
@@ -96,20 +109,20 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         path = unquote(urlsplit(self.path).path)
-        match = re.fullmatch(r"/(?:api/models/)?([^/]+/[^/]+)(?:/(resolve|tree|revision)/[^/]+/?(.*))?", path)
-        files = self.server.repos.get(match[1]) if match and self.has_token() else None
+        repo = r"/(?:api/)?(?:models/)?((?:datasets/)?[^/]+/[^/]+)"
+        match = re.fullmatch(repo + r"(?:/(resolve|tree|revision)/([^/]+)/?(.*))?", path)
+        files = self.server.files(match[1], match[3]) if match and self.has_token() else None
         if files is None:
             self.reply(404, X_Error_Code="RepoNotFound")
         elif match[2] in (None, "revision"):
-            self.reply(
-                200, {"id": match[1], "sha": commit_of(files), "siblings": [{"rfilename": name} for name in files]}
-            )
-        elif match[2] == "tree" and not match[3]:
+            info = {"id": match[1], "sha": commit_of(files), "private": self.server.private.get(match[1], False)}
+            self.reply(200, info | {"siblings": [{"rfilename": name} for name in files]})
+        elif match[2] == "tree" and not match[4]:
             self.reply(
                 200, [{"type": "file", "path": name, "size": len(data), "oid": "0"} for name, data in files.items()]
             )
-        elif match[3] in files:
-            content = files[match[3]]
+        elif match[4] in files:
+            content = files[match[4]]
             self.reply(200, content, ETag=f'"{hashlib.sha1(content).hexdigest()}"', X_Repo_Commit=commit_of(files))
         else:
             self.reply(404, X_Error_Code="EntryNotFound", X_Repo_Commit=commit_of(files))

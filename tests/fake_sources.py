@@ -115,8 +115,6 @@ def plain_files():
         ("urban-3dex", "urban.csv"): "\n".join(["WORD,DEFINITION,EXAMPLE", *urban, "absent,x,no such term here"]),
         ("opensub-slang", "slang_OpenSub.tsv"): "SENTENCE\tSLANG_TERM\nA brother, Bro.\tbro\nGet' em.\t'em\n",
         ("opensub-slang", "slang_OpenSub_negatives.tsv"): "SENTENCE\nGood day.\n",
-        ("opensub-slang", "split.tsv"): "split\tfile\trow\ntrain\tslang_OpenSub.tsv\t0\n"
-        "dev\tslang_OpenSub_negatives.tsv\t0\ntest\tslang_OpenSub.tsv\t1\n",
     }
 
 
@@ -180,6 +178,10 @@ def write_sources(root):
     (root / "manifest.tsv").write_text("\n".join(manifest) + "\n")
 
     (root / "labels").mkdir()
+    (root / "labels/opensub-split.tsv").write_text(
+        "split\tfile\trow\ntrain\tslang_OpenSub.tsv\t0\n"
+        "dev\tslang_OpenSub_negatives.tsv\t0\ntest\tslang_OpenSub.tsv\t1\n"
+    )
     for language, rows in labelled_rows().items():
         (root / f"labels/{language}-labelled.jsonl.gz").write_bytes(
             gzip.compress("\n".join(map(json.dumps, rows)).encode())

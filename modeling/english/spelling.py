@@ -3,14 +3,15 @@
 Checkpoints hold hashes of these forms: a change to a form needs a new format version.
 """
 
-import html
 import re
 import unicodedata
 from collections.abc import Callable
 from enum import IntEnum
 from itertools import product
 
-_LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\u0300-\u036f\p{Mc}]*+"
+# Chinese, Japanese and Korean put no space before a Latin word.
+_UNSPACED = r"\u3005-\u3007\u3040-\u9fff\uac00-\ud7a3\uff66-\uff9f\p{Han}"
+_LETTERS = rf"[\p{{L}}\p{{N}}&&[^{_UNSPACED}]][\p{{L}}\p{{N}}\u0300-\u036f\p{{Mc}}&&[^{_UNSPACED}]]*+"
 _APOSTROPHE = "['’‘ʼ´`]"
 _CLITIC = r"(?:s|m|d|re|ve|ll)(?![\p{L}\p{N}])"
 # In Oniguruma's syntax, for lower-case text. Look-aheads are bounded, so that time is linear in any text.
@@ -22,11 +23,11 @@ TOKEN_PATTERN = "|".join(
         r"(?:(?>[a-z0-9-]{1,63})\.){1,4}(?:com|org|net|edu|gov|io)\b(?:/\S*+)?",
         r"(?<![\p{L}\p{N}])(?:[@#]|/?[ru]/)[\p{L}\p{N}_]++",
         r"(?<!\S)/[a-z]{1,3}(?![\p{L}\p{N}/])",
-        r"&(?:amp|lt|gt|quot);",
         r"\d++(?:[.,:/]\d++)++",
         r"(?<!\*)[a-z]\*\*++(?![\p{L}\p{N}])",
         rf"(?<=[\p{{L}}\p{{N}}]){_APOSTROPHE}{_CLITIC}",
         rf"{_LETTERS}(?:(?:\*++|_++|{_APOSTROPHE}(?!{_CLITIC})){_LETTERS})*+",
+        rf"[\p{{L}}\p{{N}}&&[{_UNSPACED}]]++",
         r"([\p{P}\p{S}])\1*+",
     ]
 )
@@ -60,7 +61,7 @@ def plain_form(token: str) -> str:
     """Fold case, width and quotes, and hide addresses and handles."""
     if token.isascii() and token.isalnum():
         return token.lower()
-    form = unicodedata.normalize("NFKC", html.unescape(token).translate(_PLAIN_QUOTES)).lower()
+    form = unicodedata.normalize("NFKC", token.translate(_PLAIN_QUOTES)).lower()
     if _ADDRESS.match(form[:_LONGEST_FORM]):
         return "http://"
     return "@user" if _HANDLE.match(form) else form

@@ -11,6 +11,7 @@ from tokenizers import Regex, Tokenizer, normalizers, pre_tokenizers
 
 from ..encoded_texts import EncodedTexts, Integers, LazyOffsets, Offsets
 from ..layers.count_table import hash_text
+from ..seen_text import GivenOffsets, as_seen
 from ..tokenization import BOUNDARY_ID, BOUNDARY_TOKEN, UNKNOWN_ID, FeatureTokenizer, TokenCache
 from . import spelling
 
@@ -45,7 +46,9 @@ class EnglishSlangTokenizer(FeatureTokenizer):
         """Build a tokenizer that knows the commonest forms of `texts`."""
         splitter = cls.from_vocabulary([]).splitter
         tokens = Counter(
-            text[start:end] for text in texts for start, end in splitter.encode(text, add_special_tokens=False).offsets
+            text[start:end]
+            for text in map(as_seen, texts)
+            for start, end in splitter.encode(text, add_special_tokens=False).offsets
         )
         forms: Counter[str] = Counter()
         for token, count in tokens.items():
@@ -63,10 +66,12 @@ class EnglishSlangTokenizer(FeatureTokenizer):
 
     def encode_texts(self, texts: Sequence[str]) -> EncodedTexts:
         """No token crosses a space, so each distinct piece between spaces is split and described once."""
-        texts, rows_of, boundary = self.prepare(texts), self._piece_rows.__getitem__, self.token_rows[""]
-        packed = [b"".join([boundary, *map(rows_of, text.split(" ")), boundary]) for text in texts]
+        prepared, rows_of, boundary = self.prepare(texts), self._piece_rows.__getitem__, self.token_rows[""]
+        packed = [b"".join([boundary, *map(rows_of, text.split(" ")), boundary]) for text in prepared]
         lengths = np.fromiter(map(len, packed), np.int64, len(packed)) // _ROW.size
-        return EncodedTexts(_unpack(b"".join(packed)), lengths, LazyOffsets(texts, self.splitter))
+        return EncodedTexts(
+            _unpack(b"".join(packed)), lengths, GivenOffsets(texts, LazyOffsets(prepared, self.splitter))
+        )
 
     @cached_property
     def _piece_rows(self) -> TokenCache:

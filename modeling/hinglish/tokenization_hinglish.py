@@ -30,6 +30,7 @@ class HinglishTokenizer(FeatureTokenizer):
 
     token_input_shapes: ClassVar = {"input_ids": (), "char_ids": (WORD_WIDTH,)}
     model_input_names: ClassVar = [*token_input_shapes, "attention_mask"]
+    offsets_count_in_given_text: ClassVar = False
 
     @classmethod
     def configure_backend(cls, backend: Tokenizer) -> None:

@@ -12,6 +12,7 @@ from ..encoded_texts import Integers, Offsets
 from ..layers.count_table import hash_pair, hash_text
 from ..tokenization import BOUNDARY_ID, BOUNDARY_TOKEN, UNKNOWN_ID, FeatureTokenizer
 from .characters import TOKEN_PATTERN, Place, Script, fold_kana, normal_form, script
+from .language import without_other_languages
 from .segmentation import Words, segment
 
 _ROW = struct.Struct("<4i")
@@ -20,7 +21,7 @@ _WHOLE_WORD = Place.STARTS_WORD | Place.ENDS_WORD
 
 
 class JapaneseSlangTokenizer(FeatureTokenizer):
-    """Folds width and case. Its inputs for each character:
+    """Folds width and case, and passes over Chinese and Korean. Its inputs for each character:
 
     input_ids, script_ids: The character, and its `Script`.
     word_hashes, pos_ids, place_ids: Its word, the word's part of speech, and its `Place`.
@@ -37,6 +38,9 @@ class JapaneseSlangTokenizer(FeatureTokenizer):
     def configure_backend(cls, backend: Tokenizer) -> None:
         backend.pre_tokenizer = pre_tokenizers.Split(Regex(TOKEN_PATTERN), behavior="removed", invert=True)
         backend.decoder = decoders.Fuse()
+
+    def prepare(self, texts: Sequence[str]) -> list[str]:
+        return list(map(without_other_languages, super().prepare(texts)))
 
     def convert_tokens_to_string(self, tokens: list[str]) -> str:
         # The stock pipeline passes unknown tokens as written, and the backend's decoder fails on a lone surrogate.
@@ -79,7 +83,7 @@ class JapaneseSlangTokenizer(FeatureTokenizer):
 
     def split_words(self, texts: Sequence[str]) -> Iterator[list[str]]:
         """The words of each text, in their normal forms."""
-        offsets = self.find_offsets(texts)
+        offsets = self.split(texts := self.prepare(texts))
         surfaces = iter(_segment(self._columns(texts, offsets)[3], offsets)[0].surfaces)
         for tokens in offsets:
             words, left = [], len(tokens) - 2

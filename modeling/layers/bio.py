@@ -29,9 +29,10 @@ class Rules(NamedTuple):
 
 @cache
 @torch.inference_mode(False)  # training may use what a pipeline made first
-def _rules(labels: tuple[str, ...], device: torch.device) -> Rules:
-    may_start = torch.tensor([not label.startswith("I-") for label in labels], device=device)
-    continues = torch.tensor([[label == f"I-{previous[2:]}" for label in labels] for previous in labels], device=device)
+def _rules(openers: tuple[int, ...], continuations: tuple[int, ...], device: torch.device) -> Rules:
+    tags = range(len(continuations))
+    may_start = torch.tensor([tag in openers for tag in tags], device=device)
+    continues = torch.tensor([[tag == after for tag in tags] for after in continuations], device=device)
     return Rules(may_start, continues, may_start | continues)
 
 
@@ -44,23 +45,30 @@ def is_bio(labels: Sequence[str]) -> bool:
 
 
 class BioScheme:
-    """The rules that follow from label names such as `O`, `B-NEW_WORD` and `I-NEW_WORD`."""
+    """The rules that follow from label names such as `O`, `B-NEW_WORD` and `I-NEW_WORD`.
 
-    def __init__(self, labels: Sequence[str]) -> None:
+    A type with no `B-` tag opens its spans with `I-`. One with no `I-` tag has spans of one token, unless the tokens
+    are `pieces` of words: then its `B-` tag also continues a span.
+    """
+
+    def __init__(self, labels: Sequence[str], *, pieces: bool = False) -> None:
         if not is_bio(labels):
             raise ValueError(f"A tagger's labels must be 'O' and names that start with 'B-' or 'I-', not {labels}.")
         self.labels = list(labels)
         self.outside = self.labels.index("O")
         self.types = [label[2:] for label in labels]
-        # The `B-` and `I-` tag of each type. One that has no `I-` tag has its `B-` twice.
-        self.span_tags = [
-            (tag, self.labels.index(f"I-{label[2:]}") if f"I-{label[2:]}" in labels else tag)
-            for tag, label in enumerate(labels)
-            if label.startswith("B-")
-        ]
+        tag_of = {label: tag for tag, label in enumerate(labels)}
+        # For each tag, the one that opens its span, and the one that the span's later tokens have.
+        self.first_tags, self.later_tags = (
+            [tag_of.get(f"{prefix}-{name}", tag) for tag, name in enumerate(self.types)] for prefix in "BI"
+        )
+        self.span_tags = [(tag, self.later_tags[tag]) for tag in sorted({*self.first_tags} - {self.outside})]
+        self._continuations = tuple(
+            tag if labels[tag].startswith(("I-", "B-") if pieces else "I-") else -1 for tag in self.later_tags
+        )
 
     def rules(self, device: torch.device) -> Rules:
-        return _rules(tuple(self.labels), device)
+        return _rules(tuple(self.first_tags), self._continuations, device)
 
     def find_spans(self, tags: Tensor) -> TokenSpans:
         """Group tags (batch, time) as the stock pipeline does: an `I-` with nothing to continue opens a span."""

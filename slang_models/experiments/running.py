@@ -14,7 +14,7 @@ from transformers.utils.logging import disable_progress_bar
 from ..corpora import load_rows
 from ..spans import Corpus
 from ..tagging import SlangTaggingPipeline
-from ..train import TAGGER_DEFAULTS, check_recipe, fit, recipe_from_options
+from ..train import TAGGER_DEFAULTS, check_recipe, fit, prepare, recipe_from_options
 from ..training.command_line import Arguments, default_arguments, reporting
 from ..training.recipe import Recipe
 
@@ -53,4 +53,5 @@ def read_tagger_recipe(options: Namespace) -> tuple[Recipe, Corpus]:
 def fit_quietly(recipe: Recipe, corpus: Corpus, seed: int, data_dir: str | None, name: str) -> SlangTaggingPipeline:
     logger.info("Training %s", name)
     with scratch_arguments(TAGGER_DEFAULTS | recipe.training, seed) as arguments:
-        return fit(recipe, corpus, arguments, data_dir)[0]
+        corpus, lesson = prepare(recipe, corpus, arguments, own=False, trust_labels=True)
+        return fit(recipe, corpus, arguments, data_dir, lesson)[0]

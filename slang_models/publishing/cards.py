@@ -13,6 +13,9 @@ from ..checkpoints import bundled_names, resolve
 
 _MEASURES = ("precision", "recall", "f1")
 _SPLITS = {"train": "Training", "validation": "Validation", "test": "Test"}
+_LICENCE = re.compile(r"^license:[\s\[\"'-]*([\w.+-]+)", re.MULTILINE)
+# These allow all that CC BY-SA 4.0 does.
+_OPEN_LICENCES = ("mit", "apache-2.0", "bsd-2-clause", "bsd-3-clause", "cc0-1.0", "cc-by-4.0", "cc-by-sa-4.0")
 _SECTION_TO_KEEP = re.compile(
     r"^## (?:Data and licence|Limits|What it cannot do)\n.*?(?=^## |\Z)", re.MULTILINE | re.DOTALL
 )
@@ -43,7 +46,9 @@ def inherited_card(base_model: str, data: str) -> dict[str, str]:
     readme = cached_file(
         path, "README.md", _raise_exceptions_for_missing_entries=False, _raise_exceptions_for_connection_errors=False
     )
-    base = ModelCard.load(Path(readme)) if readme else ModelCard("---\nlicense: other\n---\n")
+    # `ModelCard` would refuse a card for faults in metadata that is not used here.
+    base = Path(readme).read_text("utf-8", "replace") if readme else ""
+    licence = _LICENCE.search(base)
     on_hub = not Path(path).exists()
     name = f"`{base_model}`" if on_hub or base_model in bundled_names() else "a local checkpoint"
     text = [
@@ -51,10 +56,19 @@ def inherited_card(base_model: str, data: str) -> dict[str, str]:
         "The terms of the model that it started from, and those of its new data, both apply to it. It has been "
         "scored only on the rows named under Results, and may do worse on other kinds of text.",
     ]
-    if sections := _SECTION_TO_KEEP.findall(base.text):
+    if sections := _SECTION_TO_KEEP.findall(base):
         text += ["The next sections describe the model that it started from.", *map(str.strip, sections)]
-    card = {"license": base.data.get("license") or "other", "text": "\n\n".join(text)}
+    card = {"license": licence[1] if licence else "other", "text": "\n\n".join(text)}
     return card | ({"base_model": base_model} if on_hub else {})
+
+
+def stricter_licence(of_base: str, of_data: str) -> str:
+    """Where neither is open, the base's stays, and the card says that both apply."""
+    return of_data if of_base in _OPEN_LICENCES else of_base
+
+
+def describe_kept(share: float) -> str:
+    return f"It kept {share:.1%} of the base model's behaviour, on sentences that it did not rehearse."
 
 
 def describe_scores(scores: Mapping[str, Any], data: str) -> str:
@@ -68,6 +82,8 @@ def describe_scores(scores: Mapping[str, Any], data: str) -> str:
     lines = [f"Percentages on {data}.", markdown_table(header, rows)]
     if last == "train":
         lines.append("There were too few rows to hold any out, so these scores show only that the model fits them.")
+    if "kept" in scores:
+        lines.append(describe_kept(scores["kept"]))
     if "test_ambiguous_balanced_accuracy" in scores:
         lines.append(
             "On the forms that training has both as slang and literally, the balanced accuracy on the test split is "

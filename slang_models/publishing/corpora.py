@@ -21,7 +21,7 @@ def push_corpus(language: str, config: str, destination: Destination, data_dir: 
         raise ValueError(
             f"{language} {config} can't be published, as these sources don't allow it: {'; '.join(closed)}."
         )
-    destination.check()
+    destination.check("dataset")
     corpus = load_corpus(language, config, data_dir=data_dir)
     files = [{"split": split, "path": f"data/{split}.parquet"} for split in corpus]
     metadata = DatasetCardData(

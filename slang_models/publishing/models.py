@@ -6,23 +6,38 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from transformers import AutoConfig, AutoTokenizer
-
 from ..checkpoints import resolve
+from ..loading import load_config, load_tokenizer
 from .cards import make_card
 from .hub import Destination
 
 _COPIED = ("model.safetensors", "model-*-of-*.safetensors", "model.safetensors.index.json", "README.md", "scores.json")
+# What transformers would still read of an older model in the repository, and that model's scores.
+_REPLACED = (
+    *_COPIED,
+    "pytorch_model*.bin",
+    "pytorch_model.bin.index.json",
+    "adapter_config.json",
+    "adapter_model.*",
+    "tokenizer.model",
+    "special_tokens_map.json",
+    "added_tokens.json",
+    "vocab.json",
+    "vocab.txt",
+    "merges.txt",
+    "spiece.model",
+    "sentencepiece.bpe.model",
+    "spm.model",
+)
 _TASKS = {"TokenClassification": "token-classification", "SequenceClassification": "text-classification"}
 
 
 def push_model(model: str | os.PathLike[str], destination: Destination) -> str:
     """Upload a bundled name's or a folder's weights, config, tokenizer, card and scores. Gives the address."""
-    destination.check()
     folder = Path(resolve(model))
     if not any(folder.glob("model*.safetensors")):
         raise ValueError(f"{model} is not a bundled model, or a folder with a model.safetensors.")
-    config, tokenizer = AutoConfig.from_pretrained(folder), AutoTokenizer.from_pretrained(folder)
+    config, tokenizer = load_config(str(folder)), load_tokenizer(str(folder))
     if tokenizer.init_kwargs.get("preprocessing") == "paper":
         raise ValueError(f"The tokenizer of {model} holds the word lists of Kapoor et al., which have no licence.")
     with TemporaryDirectory() as scratch:
@@ -38,7 +53,7 @@ def push_model(model: str | os.PathLike[str], destination: Destination) -> str:
                 (task for end, task in _TASKS.items() if str(config.architectures).count(end)), "feature-extraction"
             )
             make_card(config, {}, task, "No scores were recorded.").save(staging / "README.md")
-        return destination.upload(staging, "model")
+        return destination.upload(staging, "model", _REPLACED)
 
 
 def _drop_paths(file: Path) -> None:

@@ -4,9 +4,10 @@ import os
 from typing import Any, TextIO
 
 import torch
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel
 
 from ..checkpoints import resolve
+from ..loading import load_model, load_tokenizer
 from ..modeling.english.modeling_bilstm import SlangBiLstmPreTrainedModel
 from ..modeling.hinglish.modeling_lstm import HinglishLstmForSequenceClassification
 from ..modeling.japanese.joint_embeddings import JointEmbeddings
@@ -16,7 +17,7 @@ from ..modeling.tokenization import SPECIAL_TOKENS
 @torch.no_grad()
 def write_vectors(model_name: str | os.PathLike[str], file: TextIO) -> None:
     """English words, Hinglish forms with their n-grams added, or Japanese characters: its words are kept as hashes."""
-    model, tokenizer = (auto.from_pretrained(resolve(model_name)) for auto in (AutoModel, AutoTokenizer))
+    model, tokenizer = load_model(AutoModel, path := resolve(model_name)), load_tokenizer(path)
     tokens = tokenizer.convert_ids_to_tokens(list(range(len(tokenizer))))
     vectors = next((part.characters.weight for part in model.modules() if isinstance(part, JointEmbeddings)), None)
     if isinstance(model, HinglishLstmForSequenceClassification):

@@ -1,22 +1,25 @@
-"""Labelled rows for training and evaluation, checked one by one."""
+"""Labelled rows for training and evaluation, checked one by one. Each keeps its `place`, for later messages."""
 
 import ast
 import json
+import logging
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from .columns import Fields, Record, fold
-from .formats import place
+from .columns import Fields, Row, fold
 from .streams import Source
-from .tagged_tokens import CONLL_EXTENSIONS, BadTokenError, join_tokens, read_conll
-from .texts import as_text, read_records, split_off_texts
+from .tagged_tokens import CONLL_EXTENSIONS, join_tokens, read_conll
+from .texts import as_text, read_rows
 
+logger = logging.getLogger(__name__)
 SPAN_COLUMNS = ("spans", "tags", "ner_tags", "entities", "labels", "label", "tokens")
 LABEL_COLUMNS = ("label", "labels")
-_MOST_REPORTED = 10
+UTF16_ADVICE = "Offsets must count code points. Tools that run in a browser count an emoji as two (UTF-16)"
+Reader = Callable[[Source], Iterable[Row]]
 
 
 class Names:
@@ -26,7 +29,7 @@ class Names:
         self.form_of, self.closed = {_label_key(name): name for name in known}, closed
 
     def __call__(self, name: Any) -> str:
-        if name is None or name != name or isinstance(name, list | dict) or not str(name).strip():
+        if _is_blank(name) or isinstance(name, list | dict):
             raise ValueError("its label or type is missing, or is not one name")
         # Spreadsheets and pandas turn 1 into 1.0.
         name = str(int(name) if isinstance(name, float) and name.is_integer() else name).strip()
@@ -39,84 +42,64 @@ def _label_key(name: str) -> str:
     return fold(unicodedata.normalize("NFKC", name)).rstrip(".。")
 
 
-def read_span_rows(source: Source, types: Names, records: Iterable[Record] | None = None) -> list[Fields]:
-    """Rows of `text` and `spans`, from the file or from `records` that stand for it."""
-    is_conll = records is None and source.extension in CONLL_EXTENSIONS
-    if records is None:
-        records = read_conll(source) if is_conll else read_records(source, SPAN_COLUMNS)
-
-    def read_row(number: int, value: Any, fields: Fields) -> Fields:
-        labels = _parsed(_labels(fields, SPAN_COLUMNS[:-1]))
-        if labels and isinstance(labels, list) and isinstance(labels[0], str | int):
-            tokens = _parsed(next((fields[name] for name in fields if fold(name) == "tokens"), value))
-            if not isinstance(tokens, list):
-                raise ValueError("its spans must be a list of objects with start, end and type")
-            value, labels = join_tokens(tokens, labels)
-        text = as_text(value, number, source)
-        return {"text": text, "spans": _checked_spans(text, labels, types)}
-
-    return _read_rows(split_off_texts(records, source, SPAN_COLUMNS), read_row, source, line_a_token=is_conll)
+def _is_blank(cell: Any) -> bool:
+    return cell is None or cell != cell or not str(cell).strip()
 
 
-def read_label_rows(source: Source, labels: Names, records: Iterable[Record] | None = None) -> list[Fields]:
-    """Rows of `text` and `label`, which is a name."""
+def read_span_rows(source: Source, types: Names, read: Reader = read_rows) -> list[Fields]:
+    """Rows of `text`, `spans` and `place`."""
 
-    def read_row(number: int, value: Any, fields: Fields) -> Fields:
-        return {"text": as_text(value, number, source), "label": labels(_labels(fields, LABEL_COLUMNS))}
+    def read_row(value: Any, labels: Any, fields: Fields) -> Fields:
+        if not isinstance(labels := _parsed(labels), list):
+            raise ValueError("its spans must be a list of objects with start, end and type")
+        if labels and isinstance(labels[0], str | int):
+            value, labels = join_tokens(_parsed(fields.get("tokens", value)), labels)
+        text = as_text(value, "it")
+        spans = sorted((_checked_span(text, span, types) for span in labels), key=lambda span: span["start"])
+        for first, second in pairwise(spans):
+            if second["start"] < first["end"]:
+                raise ValueError(f"the spans that start at {first['start']} and {second['start']} overlap")
+        return {"text": text, "spans": spans}
 
-    records = read_records(source, LABEL_COLUMNS) if records is None else records
-    return _read_rows(split_off_texts(records, source, LABEL_COLUMNS), read_row, source)
+    read = read_conll if source.extension in CONLL_EXTENSIONS else read
+    return _read_labelled(replace(source, labels=SPAN_COLUMNS), read, read_row)
 
 
-def _read_rows(
-    records: Iterator[tuple[int, Any, Fields]],
-    read_row: Callable[[int, Any, Fields], Fields],
-    source: Source,
-    *,
-    line_a_token: bool = False,
-) -> list[Fields]:
-    rows, problems = [], []
-    for number, value, fields in records:
+def read_label_rows(source: Source, labels: Names, read: Reader = read_rows) -> list[Fields]:
+    """Rows of `text`, `label`, which is a name, and `place`."""
+    source = replace(source, labels=LABEL_COLUMNS)
+    return _read_labelled(source, read, lambda value, label, _: {"text": as_text(value, "it"), "label": labels(label)})
+
+
+def _read_labelled(source: Source, read: Reader, read_row: Callable[[Any, Any, Fields], Fields]) -> list[Fields]:
+    rows, left_out = [], []
+    for place, value, given in read(source):
+        fields = {fold(name): cell for name, cell in given.items()}
+        # Prodigy records an answer for each row, and no spans where it accepted none.
+        fields = {"spans": []} | fields if fields.get("answer") == "accept" else fields
+        labels = [fields[name] for name in source.labels if name in fields and name != "tokens"]
+        if fields.get("answer") in ("reject", "ignore") or (labels and _is_blank(labels[0])):
+            left_out.append(place)
+            continue
         try:
-            rows.append(read_row(number, value, fields))
+            if not labels:
+                raise ValueError(f"it has no {source.labels[0]!r}; beside the text it has {list(given)}")
+            rows.append(read_row(value, labels[0], fields) | {"place": place})
         except ValueError as error:
-            line = number + (error.index if line_a_token and isinstance(error, BadTokenError) else 0)
-            problems.append(f"{place(line, source)}: {str(error).removesuffix('.')}.")
-            if len(problems) == _MOST_REPORTED:
-                problems.append("The rest was not checked.")
-                break
-    if problems:
-        raise ValueError("\n".join(problems))
+            raise ValueError(f"{place}: {str(error).removesuffix('.')}.") from error
     if not rows:
-        raise ValueError(f"{source} has no rows.")
+        raise ValueError(f"{source} has no rows with labels. A blank means not labelled; for no slang, write [].")
+    if left_out:
+        logger.warning("Left out %d rows that are rejected or not labelled. The first: %s.", len(left_out), left_out[0])
     return rows
-
-
-def _labels(fields: Fields, names: Sequence[str]) -> Any:
-    value_of = {fold(name): value for name, value in fields.items()}
-    for name in names:
-        if name in value_of:
-            return value_of[name]
-    raise ValueError(f"it has no {names[0]!r}; beside the text it has {', '.join(map(repr, fields)) or 'nothing'}")
 
 
 def _parsed(cell: Any) -> Any:
     """A table's cell holds a list as JSON or, from pandas, as Python."""
-    if isinstance(cell, str):
-        for parse in (json.loads, ast.literal_eval):
-            with suppress(ValueError, SyntaxError, RecursionError, MemoryError, TypeError):
-                return parse(cell.strip() or "[]")
-    return [] if cell is None else cell
-
-
-def _checked_spans(text: str, given: Any, types: Names) -> list[Fields]:
-    if not isinstance(given, list):
-        raise ValueError("its spans must be a list of objects with start, end and type")
-    spans = sorted((_checked_span(text, span, types) for span in given), key=lambda span: span["start"])
-    for first, second in pairwise(spans):
-        if second["start"] < first["end"]:
-            raise ValueError(f"the spans {first['start']}-{first['end']} and {second['start']}-{second['end']} overlap")
-    return spans
+    for parse in (json.loads, ast.literal_eval) if isinstance(cell, str) else ():
+        with suppress(ValueError, SyntaxError, RecursionError, MemoryError, TypeError):
+            return parse(cell.strip())
+    return cell
 
 
 def _checked_span(text: str, span: Any, types: Names) -> Fields:
@@ -124,18 +107,22 @@ def _checked_span(text: str, span: Any, types: Names) -> Fields:
         span = dict(zip(("start", "end", "type"), span, strict=False))
     span = {fold(key): value for key, value in span.items()} if isinstance(span, dict) else {}
     try:
-        start, end = (_whole_number(span[key]) for key in ("start", "end"))
-    except (KeyError, TypeError, ValueError, OverflowError) as error:
+        start, end = (int(str(span[key]).removesuffix(".0")) for key in ("start", "end"))
+    except (KeyError, ValueError) as error:
         raise ValueError("each span needs a start and an end that are whole numbers") from error
-    if not 0 <= start < end <= len(text):
-        raise ValueError(f"the span {start}-{end} is empty, or outside the text, which has {len(text)} characters")
-    if not (word := text[start:end].strip()):
-        raise ValueError(f"the span {start}-{end} holds only white space")
+    # A span that comes with its own text shows how its offsets count.
+    if (quoted := span.get("text") or span.get("word")) and text[start:end].strip() != str(quoted).strip():
+        start, end = from_utf16(text, start), from_utf16(text, end)
+        if text[start:end].strip() != str(quoted).strip():
+            raise ValueError(f"the offsets {span['start']}-{span['end']} are not those of the span's text, {quoted!r}")
+    if not (0 <= start < end <= len(text) and (word := text[start:end].strip())):
+        advice = f". {UTF16_ADVICE}" * (from_utf16(text, end) <= len(text) < end)
+        raise ValueError(f"the span {start}-{end} is empty, or outside the text of {len(text)} characters{advice}")
     start = text.index(word, start)
-    return {"start": start, "end": start + len(word), "type": types(span.get("type", span.get("label")))}
+    checked = {"start": start, "end": start + len(word), "type": types(span.get("type", span.get("label")))}
+    return checked | {"word": word} if quoted else checked
 
 
-def _whole_number(value: Any) -> int:
-    if int(value) != float(value):
-        raise ValueError(value)
-    return int(value)
+def from_utf16(text: str, offset: int) -> int:
+    units = text[:offset].encode("utf-16-le", "surrogatepass")
+    return len(units[: 2 * offset].decode("utf-16-le", "surrogatepass")) + max(offset - len(units) // 2, 0)

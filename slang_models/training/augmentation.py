@@ -75,16 +75,15 @@ def add_asides(rows: Sequence[Row], share: float, generator: random.Random) -> l
 
 
 def transplant(
-    rows: Sequence[Row], forms: set[str], hosts: Sequence[Row], count: int, generator: random.Random
+    uses: Sequence[tuple[str, str | None]], hosts: Sequence[Row], count: int, generator: random.Random
 ) -> list[Row]:
-    """Put spans of `rows` that have one of `forms` where `hosts` have their only span, to show them in new contexts."""
-    uses = [(row["text"][span["start"] : span["end"]], span["type"]) for row in rows for span in row["spans"]]
-    uses, hosts = [use for use in uses if use[0].lower() in forms], [row for row in hosts if len(row["spans"]) == 1]
+    """Put words where `hosts` have their only span, to show them in new contexts. A use's type is None for no slang."""
+    hosts = [row for row in hosts if len(row["spans"]) == 1]
 
     def into(host: Row) -> Row:
         (word, span_type), start, end = generator.choice(uses), host["spans"][0]["start"], host["spans"][0]["end"]
-        span = {"start": start, "end": start + len(word), "type": span_type}
-        return {"text": host["text"][:start] + word + host["text"][end:], "spans": [span]}
+        spans = [{"start": start, "end": start + len(word), "type": span_type}] if span_type else []
+        return {"text": host["text"][:start] + word + host["text"][end:], "spans": spans}
 
     return [into(host) for host in generator.sample(hosts, min(count, len(hosts)))] if uses else []
 

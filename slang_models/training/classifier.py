@@ -13,7 +13,7 @@ from transformers import EvalPrediction, Trainer, TrainingArguments, set_seed
 
 from ..batching import chunks
 from ..data_builders.files import SourceFiles
-from ..metrics import AbuseClassification
+from ..metrics import score_classifier
 from ..modeling.encoded_texts import EncodedTexts
 from ..modeling.hinglish.modeling_lstm import HinglishLstmForSequenceClassification as Classifier
 from ..modeling.hinglish.tokenization_hinglish import HinglishTokenizer
@@ -105,9 +105,7 @@ def train_on(
     """The `label` of a validation row is a place in the model's labels."""
 
     def score(output: EvalPrediction) -> dict[str, float]:
-        return AbuseClassification(keep_in_memory=True).compute(
-            predictions=output.predictions.argmax(-1), references=output.label_ids, labels=model.config.labels
-        )
+        return score_classifier(output.predictions.argmax(-1).tolist(), output.label_ids.tolist(), model.config.labels)
 
     trainer = ReproducibleTrainer(
         model,

@@ -1,7 +1,7 @@
 """Teaches a trained Hinglish classifier a user's rows, while it rehearses what it knows."""
 
+import logging
 import random
-from collections import Counter
 from collections.abc import Sequence
 from typing import cast
 
@@ -17,47 +17,52 @@ from ..moderation import AbuseClassificationPipeline
 from ..spans import Row
 from .batches import Examples
 from .classifier import encode_posts
-from .growth import grow_embedding, mix_outputs, with_words
+from .growth import mix_outputs
 
+logger = logging.getLogger(__name__)
 ADAPTATION_DEFAULTS = {"num_train_epochs": 4, "learning_rate": 2e-3, "warmup_steps": 20}
 _FEWEST_OWN_EXAMPLES = 600
-_REHEARSED = 3000
-# The vocabulary is published, and a rarer word could be someone's name.
-_FEWEST_ROWS_WITH_A_WORD = 5
+_REHEARSED, _PROBES = 3000, 1000
 
 
 def adapt_classifier(
     model: Classifier, tokenizer: HinglishTokenizer, rows: Sequence[Row], labels: Sequence[str], seed: int
-) -> tuple[HinglishTokenizer, Examples]:
-    """Grow the model for `rows`, and give its new tokenizer and the examples to train it on.
+) -> tuple[Examples, list[Row]]:
+    """Give the model the labels of `rows`. Its vocabulary stays as it is, and it learns new words by their letters.
 
     Args:
         rows: Each with a `label` that is a name.
-        labels: The names in all the user's splits. If one is new and there are several, they replace the model's.
+        labels: The names in all the user's splits. New ones join the model's, or replace them if they are several and
+            at most one of the model's is among them.
+
+    Returns:
+        The examples to train on, and sentences that are not rehearsed, with the labels that the model gives them now.
+        If its labels are replaced there are none of those.
     """
     classifier = AbuseClassificationPipeline(model=model, tokenizer=tokenizer, device="cpu")
     old, texts = model.config.labels, [row["text"] for row in rows]
-    rehearsal = _rehearsal_texts(tokenizer, random.Random(seed))
-    remembered = classifier.probabilities(rehearsal)
+    written = _rehearsal_texts(tokenizer, random.Random(seed))
+    remembered = classifier.probabilities(written)
     if not set(labels) <= set(old):
-        _replace_labels(model, [*old, *labels] if len(labels) == 1 else labels, rows, classifier.probabilities(texts))
+        joins = len(labels) == 1 or len(set(labels) & set(old)) > 1
+        _replace_labels(model, [*old, *labels] if joins else labels, rows, classifier.probabilities(texts))
     new = model.config.labels
-
-    uses = Counter(form for forms in tokenizer.forms(list(dict.fromkeys(texts))) for form in dict.fromkeys(forms))
-    tokenizer = with_words(tokenizer, (form for form, count in uses.items() if count >= _FEWEST_ROWS_WITH_A_WORD))
-    model.config.vocab_size = len(tokenizer)
-    grow_embedding(model.words, len(tokenizer))
 
     repeats = -(-_FEWEST_OWN_EXAMPLES // len(rows))
     texts, targets = texts * repeats, np.eye(len(new))[[new.index(row["label"]) for row in rows] * repeats]
+    probes: list[Row] = []
     if set(old) <= set(new):
-        texts, targets = texts + rehearsal, np.concatenate([targets, remembered @ np.equal.outer(old, new)])
-    return tokenizer, Examples(encode_posts(texts, tokenizer), targets.astype(np.float32))
+        probes = [{"text": written[at], "label": old[remembered[at].argmax()]} for at in range(_PROBES)]
+        texts += written[_PROBES:]
+        targets = np.concatenate([targets, remembered[_PROBES:] @ np.equal.outer(old, new)])
+    else:
+        logger.warning("The labels %s replace the model's, so none of its behaviour is kept.", ", ".join(new))
+    return Examples(encode_posts(texts, tokenizer), targets.astype(np.float32)), probes
 
 
 def _rehearsal_texts(tokenizer: HinglishTokenizer, generator: random.Random) -> list[str]:
     """Our written sentences are mostly benign, so some get an insult, or random words, from the model's vocabulary."""
-    written = [row["text"] for row in fill_frames(read_written("hi"))]
+    written = list(dict.fromkeys(row["text"] for row in fill_frames(read_written("hi"))))
     common = tokenizer.convert_ids_to_tokens(list(range(3, min(len(tokenizer), 5000))))
     insults = tokenizer.init_kwargs.get("maskable") or common
 
@@ -67,7 +72,7 @@ def _rehearsal_texts(tokenizer: HinglishTokenizer, generator: random.Random) -> 
             words.insert(generator.randint(0, len(words)), word)
         return " ".join(words)
 
-    return [vary(text) for text in generator.sample(written, min(_REHEARSED, len(written)))]
+    return [vary(text) for text in generator.sample(written, min(_PROBES + _REHEARSED, len(written)))]
 
 
 def _replace_labels(model: Classifier, labels: Sequence[str], rows: Sequence[Row], probabilities: np.ndarray) -> None:

@@ -14,7 +14,7 @@ import torch
 from transformers import HfArgumentParser, TrainingArguments
 
 from ..publishing.hub import Destination
-from ..writers import escape_lines
+from ..writers import one_line
 from .trainer import LATEST
 
 _DEFAULTS = {
@@ -38,6 +38,9 @@ class Arguments(TrainingArguments):
         default=3,
         metadata={"help": "With load_best_model_at_end, stop after this many evaluations with no gain; 0: never."},
     )
+    public: bool = field(
+        default=False, metadata={"help": "With push_to_hub, needed to make, or to write to, a public repository."}
+    )
 
 
 def recipe_parser(description: str | None) -> ArgumentParser:
@@ -49,7 +52,7 @@ def recipe_parser(description: str | None) -> ArgumentParser:
 
 def default_arguments() -> dict[str, Any]:
     # Several CPU processes average their gradients only if use_cpu is set.
-    on_cpu = not torch.accelerator.is_available()
+    on_cpu = not torch.cuda.is_available()
     return _DEFAULTS | {"use_cpu": on_cpu, "dataloader_pin_memory": not on_cpu}
 
 
@@ -73,7 +76,8 @@ def parse_training_arguments(
     destination = None
     if arguments.push_to_hub:
         repo_id = arguments.hub_model_id or folder.resolve().name
-        destination = Destination(repo_id, private=arguments.hub_private_repo is not False, token=arguments.hub_token)
+        private = not arguments.public and arguments.hub_private_repo is not False
+        destination = Destination(repo_id, private, arguments.hub_revision, arguments.hub_token)
         destination.check()
     # Trainer's own upload would include a pickle with local paths, and it would save the token in that pickle.
     arguments.push_to_hub, arguments.hub_token = False, None
@@ -101,4 +105,4 @@ def reporting(parser: ArgumentParser) -> Iterator[None]:
     try:
         yield
     except (OSError, ValueError) as error:
-        parser.exit(1, f"error: {escape_lines(str(error))}\n")
+        parser.exit(1, f"error: {one_line(error)}\n")

@@ -13,6 +13,7 @@ from ..modeling.layers.bio import IGNORED_LABEL
 from ..spans import Row, spans_to_tags
 from .augmentation import add_asides, add_lead_ins, draw_spans, recase
 from .batches import compact
+from .privacy import shareable
 from .word_lists import Table, Tally, find_word_lists
 
 
@@ -45,18 +46,19 @@ class Views:
         word_lists, label2id = find_word_lists(model), model.config.label2id
         generator, numbers = random.Random(seed), np.random.default_rng(seed)
         repeats = np.array([self.repeats.get(row.get("source", ""), 1) for row in rows])
-        views = []
+        views, is_private = [], any(shareable(row) is not row for row in rows)
         for _ in range(self.count):
             changed = add_asides(draw_spans(rows, generator), self.aside_share, generator)
             view = encode_rows(recase(changed, self.recased_share, generator), tokenizer, label2id)
             if word_lists is not None:
-                tally = Tally(word_lists, view, model.scheme, known=known, fewest_uses=self.fewest_uses)
-                view.inputs["word_list_features"] = tally.cross_fit(numbers, self.hidden_share)
+                counted = encode_rows(list(map(shareable, changed)), tokenizer, label2id) if is_private else view
+                tally = Tally(word_lists, counted, model.scheme, known=known, fewest_uses=self.fewest_uses)
+                view.inputs["word_list_features"] = tally.cross_fit(numbers, self.hidden_share, view)
             # Rows are repeated and joined after cross-fitting, or they would find their own copies in the lists.
             chosen = np.repeat(np.arange(len(rows)), (repeats + numbers.random(len(rows))).astype(int))
             views.append(add_lead_ins(view, chosen, self.lead_in_share, model.scheme.outside, generator))
         if word_lists is not None:
-            likeliest = encode_rows(draw_spans(rows, None), tokenizer, label2id)
+            likeliest = encode_rows(draw_spans(list(map(shareable, rows)), None), tokenizer, label2id)
             Tally(word_lists, likeliest, model.scheme, known=known, fewest_uses=self.fewest_uses).fill()
         return EncodedTexts.join(views)
 

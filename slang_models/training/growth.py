@@ -7,22 +7,17 @@ import torch
 from torch import Tensor, nn
 
 from ..modeling.configuration import set_labels
-from ..modeling.layers.bio import BioScheme
 from ..modeling.layers.heads import CrfHead, MlpHead
 from ..modeling.tagger import TaggerPreTrainedModel
 from ..modeling.tokenization import UNKNOWN_ID, FeatureTokenizer
 
 # How much less likely, as a logit, a new label starts than the old one that it is copied from.
 _NEW_LABEL_HANDICAP = 1.0
-_OWN_SETTINGS = ("preprocessing", "own_forms", "maskable", "stop_words", "transliterations", "translations", "variants")
 
 
 def with_words(tokenizer: FeatureTokenizer, words: Iterable[str]) -> Any:
     """A tokenizer that also knows `words`, after the old ones."""
-    settings = {name: value for name, value in tokenizer.init_kwargs.items() if name in _OWN_SETTINGS}
-    return tokenizer.from_vocabulary(
-        [*tokenizer.convert_ids_to_tokens(list(range(len(tokenizer)))), *words], **settings
-    )
+    return tokenizer.from_vocabulary([*tokenizer.convert_ids_to_tokens(list(range(len(tokenizer)))), *words])
 
 
 def grow_embedding(embedding: nn.Embedding, size: int) -> None:
@@ -40,14 +35,15 @@ def mix_outputs(layer: nn.Linear, mixture: Tensor, is_new: Tensor) -> None:
 
 
 def add_span_types(model: TaggerPreTrainedModel, span_types: Iterable[str]) -> None:
-    """The tags of a new type start as the mean of the old `B-` or `I-` tags."""
+    """A new tag starts as the mean of the old tags with its prefix or, if there are none, of all the spans' tags."""
     old = model.config.labels
     labels = list(dict.fromkeys([*old, *(f"{prefix}-{name}" for name in span_types for prefix in "BI")]))
     mixture = torch.tensor([[own == label if label in old else own[0] == label[0] for own in old] for label in labels])
+    mixture[~mixture.any(1)] = torch.tensor([own != "O" for own in old])
     mixture = mixture / mixture.sum(1, keepdim=True)
     is_new = torch.arange(len(labels)) >= len(old)
     set_labels(model.config, labels)
-    model.scheme = BioScheme(labels)
+    model.scheme = model.config.scheme()
     if not isinstance(model.head, CrfHead):
         mix_outputs(cast(MlpHead, model.head).output_layer, mixture, is_new)
         return

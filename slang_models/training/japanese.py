@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 
-from transformers import AutoTokenizer, TrainingArguments
+from transformers import TrainingArguments
 
 from ..checkpoints import resolve
 from ..data_builders.files import SourceFiles
+from ..loading import load_model, load_tokenizer
 from ..modeling.japanese.configuration_elmo import SHARED_SETTINGS, SlangElmoCrfConfig
 from ..modeling.japanese.modeling_elmo import SlangElmoModel
 from ..modeling.japanese.modeling_elmo_crf import SlangElmoCrfForTokenClassification
@@ -35,8 +36,8 @@ class JapaneseResources:
         self, config: SlangElmoCrfConfig, train_rows: Sequence[Row], files: SourceFiles, arguments: TrainingArguments
     ) -> tuple[SlangElmoCrfForTokenClassification, JapaneseSlangTokenizer, dict[str, float]]:
         """The model and its tokenizer. There are no scores to report yet."""
-        language_model = SlangElmoModel.from_pretrained(resolve(self.elmo))
-        tokenizer = AutoTokenizer.from_pretrained(resolve(self.elmo))
+        language_model = load_model(SlangElmoModel, resolve(self.elmo))
+        tokenizer = load_tokenizer(resolve(self.elmo))
         for name in SHARED_SETTINGS:
             setattr(config, name, getattr(language_model.config, name))
         model = SlangElmoCrfForTokenClassification(config)

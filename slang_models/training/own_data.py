@@ -4,19 +4,22 @@ import logging
 import random
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from datasets import load_dataset
 
-from ..reading.columns import Fields, Record
-from ..reading.formats import with_class_names
+from ..checkpoints import refuse_missing_folder
+from ..label_checks import check_names
+from ..reading.binary import read_dataset
+from ..reading.columns import Fields
 from ..reading.labelled import Names
 from ..reading.streams import DEFAULT_ENCODING, Source
 
 logger = logging.getLogger(__name__)
-ReadRows = Callable[[Source, Names, Iterable[Record] | None], list[Fields]]
+ReadRows = Callable[..., list[Fields]]
 
 # Below this, held-out rows would be too few to choose a checkpoint by, and too dear to give up.
 FEWEST_ROWS_TO_SPLIT = 200
@@ -35,6 +38,9 @@ def add_own_data_flags(parser: ArgumentParser) -> ArgumentParser:
     parser.add_argument("--validation_file", help=f"by default, a tenth of {FEWEST_ROWS_TO_SPLIT} rows or more")
     parser.add_argument("--text_column", "--text-column", help="where the column of texts is not obvious")
     parser.add_argument("--encoding", default=DEFAULT_ENCODING, help="of the files (default: %(default)s)")
+    parser.add_argument(
+        "--trust_labels", action="store_true", help="take every label as meant, and all that is unmarked as no slang"
+    )
     return parser
 
 
@@ -42,23 +48,28 @@ def read_own_data(options: Namespace, read_rows: ReadRows, labels: Names) -> dic
     """The splits that the flags name, with `train` and `validation` always among them. None if they name no data."""
     source = Source("", options.encoding, text_column=options.text_column)
     corpus: dict[str, list[Fields]] = {}
+    known = list(labels.form_of.values())
     if options.dataset_name:
+        refuse_missing_folder(options.dataset_name)
         splits = load_dataset(options.dataset_name, options.dataset_config_name)
         if "train" not in splits:
             raise ValueError(f"{options.dataset_name} has no train split. It has: {', '.join(splits)}.")
         for split in (split for split in ("train", "validation") if split in splits):
             named = replace(source, path=f"{options.dataset_name}'s {split} split", format="dataset")
-            corpus[split] = read_rows(named, labels, with_class_names(splits[split], splits[split].features.to_dict()))
+            corpus[split] = read_rows(
+                named, labels, partial(read_dataset, splits[split], splits[split].features.to_dict())
+            )
     for split, path in (("train", options.train_file), ("validation", options.validation_file)):
         if path is not None:
-            corpus[split] = read_rows(replace(source, path=path), labels, None)
+            corpus[split] = read_rows(replace(source, path=path), labels)
     if not corpus:
         return None
     if "train" not in corpus:
         raise ValueError("--validation_file needs --train_file or --dataset_name.")
-    # A misspelt label would be learned as a new one, and this line is where the user sees it.
+    if not options.trust_labels:
+        check_names([row for rows in corpus.values() for row in rows], known)
     uses = Counter(item.get("label", item.get("type")) for row in corpus["train"] for item in row.get("spans", [row]))
-    logger.info("Labels: %s", ", ".join(f"{name!r} ({count})" for name, count in uses.most_common()))
+    logger.info("Labels: %s", ", ".join(f"{name!r} ({count})" for name, count in uses.most_common()) or "none")
     return corpus if "validation" in corpus else _hold_out(corpus["train"])
 
 

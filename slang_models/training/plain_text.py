@@ -31,11 +31,17 @@ class TextSource:
             of a Hub dataset; or "forum", "chat" or "written" for the text of our Japanese corpus.
         lines: If set, a random sample of this many lines is used.
         repeats: How many times training sees each line in an epoch.
+        public: Whether a file or dataset is no secret, so that its rare words and its numbers may join the vocabulary.
     """
 
     source: str
     lines: int | None = None
     repeats: int = 1
+    public: bool = False
+
+    @property
+    def is_private(self) -> bool:
+        return not self.public and self.source not in _OWN_SOURCES
 
     @property
     def name(self) -> str:

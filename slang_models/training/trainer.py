@@ -1,6 +1,7 @@
 """The `Trainer` that every script uses: the same batches on any number of processes, and exact resuming."""
 
 import json
+import logging
 import shutil
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from transformers import EarlyStoppingCallback, Trainer, TrainerCallback, Traine
 
 from .batches import Batch, Batches, GlobalBatchSampler
 
+logger = logging.getLogger(__name__)
 LATEST = "latest"
 _STATE = "trainer_state.json"
 
@@ -26,6 +28,10 @@ class ReproducibleTrainer(Trainer):
         self, model: nn.Module, arguments: TrainingArguments, *, replicated: bool = False, **parts: Any
     ) -> None:
         self.replicated = replicated
+        if arguments.n_gpu > 1:
+            # `Trainer` would use `DataParallel`, which multiplies the batch, and which ELMo can't run under.
+            arguments._n_gpu = 1
+            logger.warning("Training on one GPU. To use them all, start with `accelerate launch --multi_gpu`.")
         callbacks: list[TrainerCallback] = [
             _SeedEachStep(0 if replicated else arguments.process_index),
             _StopIfDiverged(),
@@ -38,12 +44,20 @@ class ReproducibleTrainer(Trainer):
         """Train, or go on from where `resume_from_checkpoint` says."""
         checkpoint = self._checkpoint_to_resume()
         state = checkpoint and _read_state(checkpoint)
-        if state and state["stateful_callbacks"]["TrainerControl"]["args"]["should_training_stop"]:
-            # The run was killed after its last step. `train` would take another.
+        if state and self._is_finished(state):
+            # `train` would take another step.
+            logger.info("%s is the end of this run. To train on, raise --num_train_epochs or --max_steps.", checkpoint)
             best = self.args.load_best_model_at_end and state["best_model_checkpoint"]
             self._load_from_checkpoint(str(Path(str(checkpoint)).with_name(Path(best).name) if best else checkpoint))
         else:
             self.train(resume_from_checkpoint=checkpoint and str(checkpoint))
+
+    def _is_finished(self, state: dict[str, Any]) -> bool:
+        """Whether a run had stopped, and no more steps are asked for now than were then."""
+        steps_per_epoch = round(state["global_step"] / state["epoch"])
+        wanted = self.args.max_steps if self.args.max_steps > 0 else self.args.num_train_epochs * steps_per_epoch
+        has_stopped = state["stateful_callbacks"]["TrainerControl"]["args"]["should_training_stop"]
+        return has_stopped and wanted <= state["max_steps"]
 
     def _checkpoint_to_resume(self) -> Path | None:
         wanted = self.args.resume_from_checkpoint

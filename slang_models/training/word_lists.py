@@ -1,15 +1,16 @@
 """Counts a tagger's word lists, and cross-fits them so that no training row finds its own labels there."""
 
 from collections.abc import Mapping
+from functools import reduce
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from ..modeling.encoded_texts import EncodedTexts
+from ..modeling.encoded_texts import EncodedTexts, Integers
 from ..modeling.layers.bio import IGNORED_LABEL, BioScheme, TokenSpans
-from ..modeling.layers.count_table import hash_phrases
+from ..modeling.layers.count_table import hash_pair, hash_phrases
 from ..modeling.layers.word_list import WordList, WordLists
 
 FOLDS = 10
@@ -27,6 +28,21 @@ def tables_of(word_lists: WordLists) -> dict[str, Table]:
         name: (own.counts.keys[:-1].long(), own.counts.values[:-1].long())
         for name, own in word_lists.by_input().items()
     }
+
+
+def features_of(word_lists: WordLists, encoded: EncodedTexts, tokens: Integers) -> NDArray[np.float16]:
+    inputs = {name: torch.from_numpy(encoded.inputs[name][tokens]).long()[None] for name in word_lists}
+    return word_lists(inputs)[0].numpy().astype(np.float16)
+
+
+def overturn(word_lists: WordLists, terms: EncodedTexts) -> None:
+    """Count each use of `terms` as a span as another use. A phrase that is never a span has no counts."""
+    for name, word_list in word_lists.by_input().items():
+        keys, counts = word_list.counts.keys, word_list.counts.values
+        for index in range(len(terms.lengths)):
+            if hashes := terms.row(index)[name][1:-1].tolist():
+                found = keys == reduce(hash_pair, hashes)
+                counts[found] = counts.new_tensor([0, int(counts[found].sum()) if len(hashes) == 1 else 0])
 
 
 class Tally:
@@ -61,23 +77,26 @@ class Tally:
         for uses in self.uses.values():
             uses.fill(counted[self.row_of_token], self.fewest_uses)
 
-    def cross_fit(self, generator: np.random.Generator, hidden_share: float = 0.0) -> NDArray[np.float16]:
+    def cross_fit(
+        self, generator: np.random.Generator, hidden_share: float = 0.0, whole: EncodedTexts | None = None
+    ) -> NDArray[np.float16]:
         """Each token's features from lists counted on the other folds, as unseen text will get them.
 
         Args:
             hidden_share: The share of slang forms whose rows a fold's lists lack.
+            whole: The rows to give features for, if only some of their words are counted.
         """
+        whole = whole or self.encoded
         folds = generator.permutation(len(self.encoded.lengths)) % FOLDS
         forms = next(iter(self.uses.values()))
-        features = np.zeros((len(self.row_of_token), self.word_lists.num_features), np.float16)
+        features = np.zeros((whole.lengths.sum(), self.word_lists.num_features), np.float16)
         for fold in range(min(FOLDS, len(folds))):
             counted = folds != fold
             hidden = torch.from_numpy(generator.random(len(forms.keys)) < hidden_share)
             counted[self.row_of_token[forms.tokens[forms.is_span & hidden[forms.key_ids]]].numpy()] = False
             self.fill(counted)
-            tokens = self.encoded.tokens_of(np.flatnonzero(folds == fold))
-            inputs = {name: torch.from_numpy(self.encoded.inputs[name][tokens]).long()[None] for name in self.uses}
-            features[tokens] = self.word_lists(inputs)[0].numpy()
+            tokens = whole.tokens_of(np.flatnonzero(folds == fold))
+            features[tokens] = features_of(self.word_lists, whole, tokens)
         return features
 
 

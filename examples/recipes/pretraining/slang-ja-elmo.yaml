@@ -1,6 +1,6 @@
 # The vectors and language model inside slang-ja-elmo-crf. docs/training.md says where to get text like the file's.
 text:
-  - {source: text/wikipedia-ja.txt.gz, lines: 120000}
+  - {source: text/wikipedia-ja.txt.gz, lines: 120000, public: true}
   - {source: chat, lines: 250000}
   - {source: forum, repeats: 3}
   - {source: written, repeats: 3}

@@ -1,0 +1,99 @@
+"""Parquet and xlsx."""
+
+import json
+import logging
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+from zipfile import ZipFile
+
+from .columns import Fields, Row, split_off_texts
+from .streams import LONGEST_LINE, Source
+from .tables import Line, distinct_names, find_header, rows_of_table
+
+logger = logging.getLogger(__name__)
+# A call, a cell's address, or a calculation. Some programs also save a text such as "=) nice" as a formula.
+_FORMULA = re.compile(r'[A-Z]\(|\b[A-Z]{1,3}\$?\d|^=["\d]')
+
+
+class Formula(str):
+    """A formula that was saved without its value."""
+
+
+def read_parquet(source: Source) -> Iterator[Row]:
+    from pyarrow import ArrowException, parquet
+
+    with source.open(whole=True) as file:
+        try:
+            table = parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+            groups = map(table.metadata.row_group, range(table.num_row_groups))
+            if any(group.total_byte_size > LONGEST_LINE * (group.num_rows + 1) for group in groups):
+                raise ValueError(f"{source} has rows over the limit of {LONGEST_LINE:,} bytes.")
+            # `datasets` stores a class as a number, and its name in the metadata.
+            features = json.loads((table.schema_arrow.metadata or {}).get(b"huggingface", "{}")).get("info", {})
+            names = distinct_names([name or "column" for name in table.schema_arrow.names])
+            rows = (row for batch in table.iter_batches(128) for row in batch.rename_columns(names).to_pylist())
+            yield from read_dataset(rows, features.get("features", {}), source)
+        except ArrowException as error:
+            raise ValueError(f"{source} is not a whole Parquet file: {error}") from error
+
+
+def read_dataset(rows: Iterable[Fields], features: Fields, source: Source) -> Iterator[Row]:
+    """`features` are those of `datasets`, as a dict. They name the classes that the rows give as numbers."""
+
+    def named(value: Any, classes: list[str]) -> Any:
+        if isinstance(value, list):
+            return [named(item, classes) for item in value]
+        return classes[value] if value in range(len(classes)) else None
+
+    kinds = {name: feature.get("feature", feature) for name, feature in features.items() if isinstance(feature, dict)}
+    classes = {name: kind["names"] for name, kind in kinds.items() if kind.get("_type") == "ClassLabel"}
+    rows = (row | {name: named(row[name], classes[name]) for name in classes} for row in rows)
+    return split_off_texts(((f"Row {number} of {source}", row) for number, row in enumerate(rows, start=1)), source)
+
+
+def read_xlsx(source: Source) -> Iterator[Row]:
+    """Every visible sheet that has a header. The rows of several get a column `sheet`."""
+    from openpyxl import load_workbook
+    from openpyxl.utils.escape import unescape
+
+    def value(saved: Any, typed: Any) -> Any:
+        if typed.data_type == "f" and saved.value in (None, "#NAME?") and saved.data_type != "str":
+            formula = getattr(typed.value, "text", str(typed.value))
+            return Formula(formula) if _FORMULA.search(formula) else formula
+        if isinstance(saved.value, str):
+            # An escaped emoji is two surrogates.
+            return unescape(saved.value).encode("utf-16", "surrogatepass").decode("utf-16", "surrogatepass")
+        return "" if saved.value is None else saved.value
+
+    def lines(title: str) -> Iterator[Line]:
+        for book in books:
+            # Some programs write wrong dimensions, which would cut the sheet short.
+            book[title].reset_dimensions()
+        for number, rows in enumerate(zip(*(book[title].rows for book in books), strict=True), start=1):
+            yield number, list(map(value, *rows))
+
+    try:
+        with source.open(whole=True) as file:
+            if any(part.file_size > LONGEST_LINE + 100 * part.compress_size for part in ZipFile(file).filelist):
+                raise ValueError(f"{source} unpacks to over 100 times its size, which is the limit. Save it as CSV.")
+            books = [load_workbook(file, read_only=True, data_only=only) for only in (True, False)]
+            tables, problems = {}, [] if books[0].worksheets else [f"{source} is Strict Open XML. Save it as CSV."]
+            for title in (sheet.title for sheet in books[0].worksheets if sheet.sheet_state == "visible"):
+                try:
+                    if header := find_header(lines(title), named := replace(source, path=f"{source}, sheet {title!r}")):
+                        tables[title] = rows_of_table(lines(title), header, named, "Row")
+                except ValueError as error:
+                    problems.append(str(error))
+            if problems and not tables:
+                raise ValueError(" ".join(problems))
+            for problem in problems:
+                logger.warning("A sheet is left out: %s", problem)
+            for title, rows in tables.items():
+                sheet = {"sheet": title} if len(tables) > 1 else {}
+                yield from ((place, text, sheet | fields) for place, text, fields in rows)
+    except (OSError, ValueError):
+        raise
+    except Exception as error:  # openpyxl's errors have no common base
+        raise ValueError(f"{source} is not an xlsx workbook that can be read ({error}). Save it as CSV.") from error
