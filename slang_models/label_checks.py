@@ -56,7 +56,7 @@ def check_language(rows: Sequence[Row], language: str) -> None:
     else:
         name, model, wrong = "English", ENGLISH_TAGGER, None
         others = [row for row in rows if _ENGLISH_PHRASE.search(row["text"]) and not has_japanese(row["text"])]
-    if wrong := wrong or (2 * len(others) > len(rows) and others[0]):
+    if wrong := wrong or (others[0] if 2 * len(others) > len(rows) else None):
         raise ValueError(
             f"{wrong['place']} is in {name}, which this model does not read. For such rows, start from "
             f"--model_name_or_path {model}."

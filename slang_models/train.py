@@ -37,7 +37,7 @@ from .training.own_data import NO_VALIDATION, add_own_data_flags, read_own_data
 from .training.privacy import shareable, sharing_common_words
 from .training.recipe import Recipe, from_settings, read_recipe
 from .training.tagger import TaggerTrainer
-from .training.tagger_adaptation import ADAPTATION_DEFAULTS, adapt_tagger
+from .training.tagger_adaptation import ADAPTATION_DEFAULTS, WORD_VECTOR_BOOST, adapt_tagger
 from .training.transformer import TRANSFORMER_DEFAULTS, continues, load_transformer, main_language
 
 RESOURCES: dict[str, Any] = {"english": EnglishResources, "japanese": JapaneseResources}
@@ -90,7 +90,8 @@ def fit(
         rehearsal = lesson.rehearsal if lesson else []
         examples = recipe.training_views().examples(rows + taught + rehearsal, model, tokenizer, arguments.seed)
 
-    trainer = TaggerTrainer(model, tokenizer, arguments, examples, corpus["validation"])
+    boost = WORD_VECTOR_BOOST if lesson else 1
+    trainer = TaggerTrainer(model, tokenizer, arguments, examples, corpus["validation"], word_vector_boost=boost)
     trainer.fit()
     model = finished_model(trainer)
     if isinstance(model, SubwordTagger):
@@ -174,7 +175,7 @@ def _start(recipe: Recipe) -> tuple[dict[str, Any], Sequence[str]]:
         recipe.language = "japanese"
     labels = labels_of(config)
     known = [label[2:] for label in labels if label != "O"] if is_bio(labels) else SPAN_TYPES
-    return ADAPTATION_DEFAULTS if isinstance(config, TaggerConfig) else TRANSFORMER_DEFAULTS, known
+    return ADAPTATION_DEFAULTS[config.language] if isinstance(config, TaggerConfig) else TRANSFORMER_DEFAULTS, known
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -187,7 +188,7 @@ def main(argv: Sequence[str] | None = None) -> None:
             raise ValueError("Give --model_name_or_path, or a --recipe.")
         defaults, known_types = _start(recipe)
         own_data = read_own_data(options, read_span_rows, Names(known_types))
-        if defaults is ADAPTATION_DEFAULTS and not (own_data or options.recipe):
+        if defaults in ADAPTATION_DEFAULTS.values() and not (own_data or options.recipe):
             raise ValueError(f"Give --train_file or --dataset_name, for {recipe.base_model} to learn from.")
         settings = TAGGER_DEFAULTS | defaults | recipe.training
         settings |= NO_VALIDATION if own_data and not own_data["validation"] else {}

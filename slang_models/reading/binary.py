@@ -80,8 +80,10 @@ def read_xlsx(source: Source) -> Iterator[Row]:
                 raise ValueError(f"{source} unpacks to over 100 times its size, which is the limit. Save it as CSV.")
             books = [load_workbook(file, read_only=True, data_only=only) for only in (True, False)]
             tables, problems = {}, [] if books[0].worksheets else [f"{source} is Strict Open XML. Save it as CSV."]
-            for title in (sheet.title for sheet in books[0].worksheets if sheet.sheet_state == "visible"):
+            for title in (sheet.title for sheet in books[0].worksheets):
                 try:
+                    if books[0][title].sheet_state != "visible":
+                        raise ValueError(f"The sheet {title!r} of {source} is hidden.")
                     if header := find_header(lines(title), named := replace(source, path=f"{source}, sheet {title!r}")):
                         tables[title] = rows_of_table(lines(title), header, named, "Row")
                 except ValueError as error:

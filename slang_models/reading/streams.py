@@ -21,7 +21,8 @@ MAX_TEXT_LENGTH = 1_000_000
 LONGEST_LINE, LARGEST_FILE = 16_000_000, 500_000_000
 _zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
 # Reddit's dumps need the largest window that zstd has.
-_UNPACK = {".gz": gzip.open, ".zst": partial(_zstd.open, options={_zstd.DecompressionParameter.window_log_max: 31})}
+_open_zstd = partial(_zstd.open, options={_zstd.DecompressionParameter.window_log_max: 31})
+_UNPACK: dict[str, Any] = {".gz": gzip.open, ".zst": _open_zstd}
 # Bytes that were not decoded, and UTF-16 with no byte-order mark, which can pass for UTF-8.
 _MISREAD = re.compile("[\udc80-\udcff]|\\A\0?(?:[^\0]\0){3}")
 

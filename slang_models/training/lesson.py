@@ -4,10 +4,11 @@ import random
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from heapq import nsmallest
 from itertools import islice
 from operator import itemgetter
 
-from ..ambiguity import find_uses
+from ..ambiguity import FindWords, find_uses
 from ..data_builders.own_labels import read_written
 from ..evaluation import find_spans
 from ..metrics import Rows, score_tagger, span_form
@@ -20,6 +21,7 @@ from .unmarked import read_unmarked
 _FEWEST_REHEARSED = 2500
 _PROBES = 1000
 _TRANSPLANTS = 150
+_CONTRASTS, _CONTRASTS_OF_A_ROW = 200, 10
 _WEIGHT_OF_A_MISS = 10
 _SPAN_KEY = itemgetter("start", "end", "type")
 
@@ -64,18 +66,31 @@ def plan_lesson(tagger: SlangTaggingPipeline, corpus: Corpus, seed: int, *, trus
     tagged = tagger.detect(list(islice(others, _PROBES + max(len(rows), _FEWEST_REHEARSED))))
     probes, rehearsal = tagged[:_PROBES], tagged[_PROBES:]
 
-    # Where the user has shown a form in both senses, its context matters, and must stay as they gave it.
+    moved = transplant(_new_uses(rows, taught, find_words), rehearsal, _TRANSPLANTS, generator)
+    moved += transplant([(form, None) for form in sorted(reading.overturned)], rehearsal, _TRANSPLANTS, generator)
+    moved += _contrasts(reading.rows[: len(rows)], found, rehearsal, generator)
+    completed = {**corpus, "train": reading.rows[: len(rows)], "validation": reading.rows[len(rows) :]}
+    return Lesson(completed, rehearsal + moved, probes, reading.false_alarms, reading.overturned)
+
+
+def _contrasts(rows: Sequence[Row], found: Rows, rehearsal: Sequence[Row], generator: random.Random) -> list[Row]:
+    """False alarms alone would teach that such text has no slang, so copies get doubtful slang in their place."""
+    denied = [{**row, "spans": spans} for row, spans in zip(rows, found, strict=False) if spans and not row["spans"]]
+    unmatched = max(len(denied) - sum(bool(row["spans"]) for row in rows), 0)
+    doubtful = nsmallest(_CONTRASTS, (span for row in rehearsal for span in row["spans"]), key=itemgetter("score"))
+    uses, count = [(span["word"], span["type"]) for span in doubtful], min(_CONTRASTS_OF_A_ROW * unmatched, _CONTRASTS)
+    return transplant(uses, denied * _CONTRASTS_OF_A_ROW, count, generator)
+
+
+def _new_uses(rows: Sequence[Row], taught: set[str], find_words: FindWords) -> list[tuple[str, str]]:
+    """Where the user has shown a form in both senses, its context matters, and must stay as they gave it."""
     everywhere = taught - {form for _, form, _, is_slang in find_uses(rows, taught, find_words) if not is_slang}
-    uses: list[tuple[str, str | None]] = [
+    return [
         (row["text"][span["start"] : span["end"]], span["type"])
         for row in rows
         for span in row["spans"]
         if span_form(row["text"], span) in everywhere
     ]
-    moved = transplant(uses, rehearsal, _TRANSPLANTS, generator)
-    moved += transplant([(form, None) for form in sorted(reading.overturned)], rehearsal, _TRANSPLANTS, generator)
-    completed = {**corpus, "train": reading.rows[: len(rows)], "validation": reading.rows[len(rows) :]}
-    return Lesson(completed, rehearsal + moved, probes, reading.false_alarms, reading.overturned)
 
 
 def _taught_forms(rows: Sequence[Row], found: Rows) -> set[str]:

@@ -26,7 +26,12 @@ class TaggerTrainer(ReproducibleTrainer):
         arguments: TrainingArguments,
         examples: EncodedTexts,
         validation: Sequence[Row],
+        *,
+        word_vector_boost: float = 1.0,
     ) -> None:
+        """The learning rate of English word vectors is `word_vector_boost` times that of the rest."""
+        self.word_vector_boost = word_vector_boost
+
         def compute_metrics(output: EvalPrediction) -> dict[str, float]:
             logits = torch.from_numpy(
                 output.predictions[0] if isinstance(output.predictions, tuple) else output.predictions
@@ -45,6 +50,16 @@ class TaggerTrainer(ReproducibleTrainer):
             processing_class=tokenizer if isinstance(tokenizer, FeatureTokenizer) else None,
             compute_metrics=compute_metrics,
         )
+
+    def create_optimizer(self, *args: Any, **kwargs: Any) -> Any:
+        optimizer = super().create_optimizer(*args, **kwargs)
+        boosted = [weight for name, weight in self.model.named_parameters() if "word_vectors" in name]
+        if boosted and self.word_vector_boost != 1:
+            for group in optimizer.param_groups:
+                group["params"] = [weight for weight in group["params"] if weight is not boosted[0]]
+            rate = self.word_vector_boost * self.args.learning_rate
+            optimizer.add_param_group({"params": boosted, "lr": rate, "weight_decay": 0.0})
+        return optimizer
 
     def compute_loss(self, model: nn.Module, inputs: Batch, return_outputs: bool = False, **unused: Any) -> Any:
         output = model(**inputs, loss_only=not return_outputs)

@@ -22,7 +22,12 @@ from .lesson import Lesson
 from .privacy import shareable
 from .word_lists import features_of, find_word_lists, overturn, tables_of
 
-ADAPTATION_DEFAULTS = {"num_train_epochs": 3, "learning_rate": 1e-3, "warmup_steps": 20}
+ADAPTATION_DEFAULTS = {
+    language: {"num_train_epochs": 3, "learning_rate": rate, "warmup_steps": 20}
+    for language, rate in (("en", 5e-4), ("ja", 1e-3))
+}
+# What a word's own vector learns changes no other word, so it may learn far faster than the shared layers.
+WORD_VECTOR_BOOST = 20
 _FEWEST_OWN_EXAMPLES = 500
 _MOST_VIEWS = 10
 _LONGEST_PHRASE = 16

@@ -43,7 +43,8 @@ def read_unmarked(rows: Sequence[Row], found: Rows, *, trust: bool) -> Reading:
     is_partial = {True: False, False: False}
     if not trust:
         is_partial = {True: _marks_only_some(rows, found, unmarked), False: _were_not_read(rows, unmarked)}
-    completed, filled, scores = [], [], defaultdict[str, dict[str, float]](dict)
+    completed: list[Row] = []
+    filled, scores = [], defaultdict[str, dict[str, float]](dict)
     for row, spans in zip(rows, unmarked, strict=True):
         if is_partial[bool(row["spans"])]:
             filled += [(row, span) for span in spans]
