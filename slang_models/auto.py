@@ -45,19 +45,22 @@ def _register() -> None:
             AutoModelForSequenceClassification.register(config_class, model_class, exist_ok=True)
 
 
-def _join_no_tokens(postprocess: Any, pipeline: Any, args: Any, kwargs: Any) -> Any:
-    """Under `first`, `max` and `average`, the stock pipeline takes all that lies between two spaces for one word.
+def _keep_words_as_given(postprocess: Any, pipeline: Any, args: Any, kwargs: Any) -> Any:
+    """Mends two things in the stock pipeline, for our tokenizers and no others, as a tokenizer has no way to.
 
-    That loses "sick" in "sick," and nearly all Japanese spans, and a tokenizer has no way to say otherwise. So for our
-    tokenizers, and no others, these strategies mean `simple`.
+    Under `first`, `max` and `average`, it takes all that lies between two spaces for one word, which loses "sick" in
+    "sick," and nearly all Japanese spans. So these mean `simple`. And it rebuilds `word` from normalised tokens.
     """
-    if isinstance(pipeline.tokenizer, FeatureTokenizer) and kwargs.get("aggregation_strategy") in _WORD_STRATEGIES:
+    if not isinstance(pipeline.tokenizer, FeatureTokenizer):
+        return postprocess(*args, **kwargs)
+    if kwargs.get("aggregation_strategy") in _WORD_STRATEGIES:
         kwargs = kwargs | {"aggregation_strategy": type(kwargs["aggregation_strategy"]).SIMPLE}
-    return postprocess(*args, **kwargs)
+    text = (args[0] if args else kwargs["all_outputs"])[0]["sentence"]
+    return [span | {"word": text[span["start"] : span["end"]]} for span in postprocess(*args, **kwargs)]
 
 
 _register()
 register_post_import_hook(
-    lambda module: wrap_function_wrapper(module, "TokenClassificationPipeline.postprocess", _join_no_tokens),
+    lambda module: wrap_function_wrapper(module, "TokenClassificationPipeline.postprocess", _keep_words_as_given),
     "transformers.pipelines.token_classification",
 )

@@ -103,7 +103,7 @@ def adapt(
     data = f"its publisher's own data ({len(corpus['train']):,} training rows)"
     classifier = AbuseClassificationPipeline(model=model, tokenizer=base.tokenizer, device=model.device)
     scores = {f"{split}_{name}": value for name, value in evaluate_classifier(classifier, corpus[split])[0].items()}
-    scores |= {"kept": evaluate_classifier(classifier, probes)[0]["accuracy"]} if probes else {}
+    scores |= {"kept": evaluate_classifier(classifier, probes)[0]["macro_f1"]} if probes else {}
     card = make_card(model.config, inherited_card(base_model, data), _TASK, describe_scores(scores, data))
     finish(card, scores, Path(arguments.output_dir), destination)
 

@@ -1,7 +1,10 @@
-"""Fifty sentences that teach one made-up term, and others to check it in."""
+"""Rows to fine-tune on and to score on: fifty that teach one made-up term, and model-written posts."""
 
 import json
 from itertools import product
+from pathlib import Path
+
+import slang_models
 
 TEACHING = {
     "en": [
@@ -67,6 +70,17 @@ def taught_rows(language, term, span_type="NEW_WORD"):
         }
         for frame in TEACHING[language]
     ]
+
+
+def held_out(language):
+    return [
+        json.loads(line) for line in (Path(__file__).parent / f"held_out/{language}.jsonl").read_bytes().splitlines()
+    ]
+
+
+def fine_tune(script, model, file, folder, *flags):
+    script.main(["--model_name_or_path", str(model), "--train_file", str(file), "--output_dir", str(folder), *flags])
+    return slang_models.pipeline(folder, device="cpu")
 
 
 def write_jsonl(path, rows):

@@ -1,6 +1,8 @@
 import csv
 import json
 import re
+import select
+import shutil
 import signal
 import subprocess
 import sys
@@ -8,6 +10,7 @@ import time
 
 import pytest
 
+import slang_models
 from slang_models.cli import main
 from slang_models.writers import format_pretty
 
@@ -130,12 +133,60 @@ def test_other_columns_are_kept_and_formulas_stay_text(run, tmp_path):
     assert (first["=id"], first["input_score"], first["text"]) == ("007", "-5", "=1+1\nlol")
 
 
-def test_a_failed_run_leaves_the_old_output_and_nothing_else(run, tmp_path):
+def test_a_failed_run_keeps_the_old_output_and_its_own_results(run, tmp_path):
     (tmp_path / "in.jsonl").write_text('{"text": "lol"}\n' * 9000 + "{")
     (tmp_path / "out.jsonl").write_text("old")
-    assert run("--input", tmp_path / "in.jsonl", "--output", tmp_path / "out.jsonl")[0] == 1
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.jsonl", "out.jsonl"]
+    flags = ["--input", tmp_path / "in.jsonl", "--output", tmp_path / "out.jsonl"]
+    status, _, errors = run(*flags)
+    assert status == 1
+    assert re.fullmatch(r".*Line 9001 .*out\.jsonl\.partial\.\n", errors)
+    assert (tmp_path / "out.jsonl.partial").read_text().count("\n") == 9000
+    (tmp_path / "in.jsonl").write_text("")
+    assert "has no texts" in run(*flags)[2]
     assert (tmp_path / "out.jsonl").read_text() == "old"
+    (tmp_path / "in.jsonl").write_text('{"text": "lol", "n": NaN}')
+    assert run(*flags)[0] == 0
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.jsonl", "out.jsonl"]
+    assert json.loads((tmp_path / "out.jsonl").read_text())["n"] is None
+
+
+def test_a_line_of_a_pipe_gets_its_result_while_the_pipe_is_open():
+    command = [sys.executable, "-m", "slang_models", "tag", "--no-meanings"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        for word in ("lol", "tbh"):
+            print(word, file=process.stdin, flush=True)
+            assert select.select([process.stdout], [], [], 120)[0]
+            assert process.stdout.readline() == f"[[{word}]]\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("model.safetensors", b"version https://git-lfs.github.com/spec/v1\n"),
+        ("config.json", b'{"model_type": '),
+        ("tokenizer.json", b""),
+        ("tokenizer_config.json", None),
+    ],
+)
+def test_a_damaged_checkpoint_gets_one_line_that_names_the_file(run, tmp_path, name, content):
+    folder = shutil.copytree(slang_models.checkpoint("slang-bilstm-crf"), tmp_path / "model")
+    (folder / name).unlink()
+    if content is not None:
+        (folder / name).write_bytes(content)
+    status, _, errors = run("--model", folder, "lol")
+    assert (status, errors.count("\n"), name in errors) == (1, 1, True)
+
+
+def test_a_misspelt_folder_is_not_sent_to_the_hub(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "runs").mkdir()
+    assert "No such folder: runs/frist" in run("--model", "runs/frist", "lol")[2]
+
+
+def test_a_report_is_refused_another_formats_name(capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main(["report", "in.txt", "--output", "page.docx"])
+    assert "name a .html file" in capsys.readouterr().err
 
 
 def test_the_input_is_never_overwritten(run, tmp_path):

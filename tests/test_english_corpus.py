@@ -80,7 +80,7 @@ def test_a_bad_download_is_named_and_not_kept(server, data_dir):
     path = data_dir / "tweeteval/text.txt"
     content = path.read_bytes()
     path.unlink()
-    with pytest.raises(SourceFileError, match=r"Could not download tweeteval/text\.txt.*data_dir"):
+    with pytest.raises(SourceFileError, match=r"Could not download tweeteval/text\.txt \(.*404.*data_dir"):
         load_corpus("english")
     path.write_bytes(b"something else")
     with pytest.raises(SourceFileError, match=r"tweeteval/text\.txt is altered"):

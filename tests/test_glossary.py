@@ -22,7 +22,7 @@ GLOSSARY = Glossary([*((term, meaning, "") for term, meaning in TERMS.items()), 
         *(("GHOSTED", "ghost"), ("ghostin’", "ghost"), ("lollll", "lol"), ("loool", "lol"), ("sickest", "sick")),
         *(("screwed-up", "screw up"), ("vibing", "vibe"), ("slapped", "slap"), ("Blew it", "blow it")),
         *(("ｸﾞｸﾞっ", "ググる"), ("えもかっ", "エモい"), ("ｗｗｗｗ", "w")),
-        *(("banger", None), ("ass", None), ("ghostly", None), ("sick burn", None), ("グ", None), ("", None)),
+        *(("banger", None), ("ass", None), ("ghostly", None), ("sick parrot", None), ("グ", None), ("", None)),
     ],
 )
 def test_a_term_is_found_across_case_and_inflection_but_never_guessed(word, term):

@@ -22,6 +22,7 @@ def classifier(request):
         "chhutti",
         "chutney",
         "Scunthorpe",
+        "Harshit aur Ishita Penistone se aaye hain",
         "main muslim hoon",
         "main gay hoon",
         "meri behan ki shaadi hai",

@@ -10,12 +10,15 @@ import yaml
 
 import slang_models
 from slang_models import load_corpus
+from slang_models.corpora import builder_class
 from slang_models.data_builders.files import SourceFiles
 from slang_models.experiments import hinglish_baseline, hinglish_tables
+from slang_models.modeling.hinglish.tokenization_hinglish import HinglishTokenizer
 from slang_models.moderation_report import measure_moderation
 from slang_models.train_classifier import main
 from slang_models.training import classifier
 from slang_models.training.classifier_recipe import ClassifierRecipe
+from slang_models.training.command_line import Arguments
 from slang_models.training.hinglish_tokenizers import build_tokenizer
 from slang_models.training.recipe import read_recipe
 
@@ -118,4 +121,8 @@ def test_thresholds_and_calibration():
 @pytest.mark.parametrize("name", ["paper", "hinglish-abuse-lstm"])
 def test_shipped_recipes_are_valid(name):
     recipe = read_recipe(ClassifierRecipe, Path(__file__).parent.parent / f"examples/recipes/classifiers/{name}.yaml")
-    assert all(candidate.corpus == recipe.corpus for _, candidate in recipe.candidates())
+    for _, candidate in recipe.candidates():
+        assert set(candidate.corpora()) <= builder_class("hinglish").sources.keys()
+        assert candidate.training.keys() <= Arguments.__dataclass_fields__.keys()
+        model = classifier.Classifier(candidate.model_config())
+        assert model(**HinglishTokenizer.from_vocabulary([])("kal", return_tensors="pt")).logits.shape == (1, 3)

@@ -12,11 +12,9 @@ import slang_models
 from fake_sources import POSTS
 from slang_models import load_corpus
 from slang_models.experiments import held_out_terms, japanese_tables
-from slang_models.modeling.japanese.configuration_elmo import SlangElmoConfig
-from slang_models.pretrain import PretrainingRecipe, elmo_main, embeddings_main
+from slang_models.pretrain import elmo_main, embeddings_main
 from slang_models.train import main
 from slang_models.training.plain_text import TextSource, read_sources
-from slang_models.training.recipe import build_config, read_recipe
 
 VECTORS = {"vector_size": 9, "min_count": 1, "workers": 1}
 
@@ -128,10 +126,15 @@ def test_a_held_out_term_takes_its_spellings_and_inflections_with_it():
 
 
 @pytest.mark.parametrize("name", ["paper", "slang-ja-elmo"])
-def test_shipped_pretraining_recipes_are_valid(name):
-    recipe = read_recipe(PretrainingRecipe, Path(__file__).parent.parent / f"examples/recipes/pretraining/{name}.yaml")
-    assert build_config(SlangElmoConfig, recipe.model).elmo_size == recipe.model["elmo_size"]
-    assert (recipe.characters["window"], recipe.words["window"]) == (10, 5)
+def test_shipped_pretraining_recipes_run(name, tmp_path):
+    recipe = yaml.safe_load((Path(__file__).parent.parent / f"examples/recipes/pretraining/{name}.yaml").read_bytes())
+    recipe["model"]["elmo_size"] = 32
+    (tmp_path / "recipe.yaml").write_text(yaml.safe_dump(recipe))
+    (tmp_path / "text.txt").write_text("\n".join(POSTS), encoding="utf-8")
+    flags = [f"--recipe={tmp_path / 'recipe.yaml'}", f"--text={tmp_path / 'text.txt'}", "--public_text"]
+    embeddings_main([*flags, f"--output_dir={tmp_path / 'vectors'}"])
+    elmo_main([*flags, f"--embeddings={tmp_path / 'vectors'}", f"--output_dir={tmp_path / 'elmo'}", "--max_steps=1"])
+    assert json.loads((tmp_path / "elmo/config.json").read_text())["embedding_size"] == recipe["words"]["vector_size"]
 
 
 def test_pretraining_text_can_be_a_dataset(data_dir, tmp_path):

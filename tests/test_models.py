@@ -119,24 +119,26 @@ def test_both_pipelines_give_the_viterbi_path(emissions, expected):
 
 
 @pytest.mark.parametrize("strategy", ["none", "simple"])
-@pytest.mark.parametrize("threshold", [0.0, 0.5])
-def test_both_pipelines_agree_on_a_saved_model(tiny, tmp_path, strategy, threshold):
-    model, _ = tiny
-    model.config.threshold = threshold
+@pytest.mark.parametrize("has_threshold", [False, True])
+def test_both_pipelines_agree_on_a_saved_model(tiny, tmp_path, strategy, has_threshold):
+    model, tokenizer = tiny
     # Random weights could say O everywhere, which would leave nothing to compare.
     last_layer = [module for module in model.head.modules() if isinstance(module, torch.nn.Linear)][-1]
     last_layer.bias.data[0] -= 4
+    texts = [*TEXTS, *JAPANESE_TEXTS, "", " ".join((TEXTS + JAPANESE_TEXTS) * 5)]
+    tagger = SlangTaggingPipeline(model=model, tokenizer=tokenizer, device="cpu")
+    scores = [span["score"] for spans in tagger(texts) for span in spans]
+    if has_threshold:
+        model.config.threshold = (min(scores) + max(scores)) / 2
+        assert 0 < sum(map(len, tagger(texts))) < len(scores)
     for part in tiny:
         part.save_pretrained(tmp_path)
-    texts = [*TEXTS, *JAPANESE_TEXTS, "", " ".join((TEXTS + JAPANESE_TEXTS) * 5)]
     stock = transformers.pipeline("token-classification", str(tmp_path), device="cpu")
     expected = stock(texts, aggregation_strategy=strategy, batch_size=4)
     found = slang_models.pipeline(tmp_path, device="cpu")(texts, aggregation_strategy=strategy)
-    assert any(found) or threshold
+    assert any(found)
     for ours, theirs in zip(found, expected, strict=True):
-        assert [{**span, "word": ""} for span in ours] == [
-            {**span, "word": "", "score": pytest.approx(span["score"], abs=1e-4)} for span in theirs
-        ]
+        assert ours == [{**span, "score": pytest.approx(span["score"], abs=1e-4)} for span in theirs]
 
 
 def test_the_stock_trainer_and_collator_work(tiny, tmp_path):

@@ -4,18 +4,20 @@ import json
 import shutil
 from pathlib import Path
 
+import evaluate
 import pytest
 import torch
 from datasets import ClassLabel, Dataset
 from safetensors.torch import load_file
-from transformers import TrainerState
+from transformers import TrainerState, TrainingArguments
 
 import slang_models
-from own_rows import TEACHING, UNSEEN, taught_rows, write_jsonl
+from own_rows import TEACHING, UNSEEN, fine_tune, held_out, taught_rows, write_jsonl
 from slang_models import cli, train, train_classifier
-from slang_models.data_builders.own_labels import read_written
+from slang_models.evaluation import find_spans
 from slang_models.metrics import score_tagger
 from slang_models.training.export import export
+from slang_models.training.trainer import ReproducibleTrainer
 from tiny import TINY_MODELS
 
 POSTS = [
@@ -23,11 +25,6 @@ POSTS = [
     for who in ("yeh", "woh", "tera dost", "mera bhai", "boss")
     for what in ("{} hai", "ek {} nikla", "toh bada {} hai yaar", "{} jaisa lagta hai")
 ]
-
-
-def fine_tune(script, model, file, folder, *flags):
-    script.main(["--model_name_or_path", str(model), "--train_file", str(file), "--output_dir", str(folder), *flags])
-    return slang_models.pipeline(folder, device="cpu")
 
 
 @pytest.mark.parametrize(
@@ -46,15 +43,17 @@ def test_fifty_rows_teach_a_term_and_the_rest_is_kept(tmp_path, name, language, 
     ] * 5
     assert not any(after([text.format({"en": "quiet", "ja": "静か"}[language]) for text in TEACHING[language]]))
 
-    others = [row["text"] for row in read_written(language)][::20]
-    assert score_tagger([row["spans"] for row in after.detect(others)], before.detect(others))["span_f1"] > 0.9
+    old, new = (score_tagger(find_spans(tagger, held_out(language)), held_out(language)) for tagger in (before, after))
+    assert new["span_f1"] > old["span_f1"] - 0.02
     assert list((tmp_path / "out/runs").rglob("events.out.tfevents.*"))
 
 
 @pytest.mark.parametrize("name", ["english-crf", "english-mlp", "japanese-word"])
 def test_every_kind_of_tagger_grows(tmp_path, name):
     export(*TINY_MODELS[name](), tmp_path / "base")
-    (tmp_path / "own.conll").write_text("so O\nzorply B-MINE\nzorp I-MINE\n\n")
+    (tmp_path / "own.conll").write_text(
+        f"{'so' if 'english' in name else 'もう'} O\nzorply B-MINE\nzorp I-MINE\n\n", "utf-8"
+    )
     tagger = fine_tune(train, tmp_path / "base", tmp_path / "own.conll", tmp_path / "out", "--max_steps", "2")
     assert tagger.model.config.labels[-2:] == ["B-MINE", "I-MINE"]
     assert len(tagger("so zorply", aggregation_strategy="none", ignore_labels=[])) >= 2
@@ -139,14 +138,50 @@ def test_training_stops_early_and_keeps_the_best(tmp_path, run_flags):
     # Preferring a high loss makes an early evaluation the best.
     train.main(
         run_flags(
-            "out", metric_for_best_model="loss", greater_is_better=True, early_stopping_patience=2, learning_rate=0.01
+            "out",
+            metric_for_best_model="loss",
+            greater_is_better=True,
+            early_stopping_patience=2,
+            learning_rate=0.01,
+            max_steps=30,
         )
     )
     first, last = sorted(int(path.name.partition("-")[2]) for path in (tmp_path / "out").glob("checkpoint-*"))
-    assert first + 4 == last < 12
+    assert first + 4 == last < 30
     folders = (tmp_path / f"out/checkpoint-{first}", tmp_path / "out")
     best, kept = (load_file(folder / "model.safetensors")["head.crf.transitions"] for folder in folders)
     assert torch.equal(best.half(), kept)
+
+
+def test_a_finished_run_trains_on_when_more_is_asked_for(tmp_path, run_flags):
+    steps = []
+    for epochs in (1, 1, 2):
+        settings = {"max_steps": -1, "num_train_epochs": epochs, "save_strategy": "epoch", "eval_strategy": "epoch"}
+        train.main(run_flags("out", **settings, load_best_model_at_end=False, resume_from_checkpoint="latest"))
+        steps.append(load_file(tmp_path / "out/model.safetensors")["head.crf.transitions"].tolist())
+    assert steps[0] == steps[1] != steps[2]
+
+
+def test_the_model_is_saved_before_anything_else_can_fail(tmp_path, run_flags, monkeypatch):
+    monkeypatch.setattr(train, "score_splits", lambda *_, **__: open(tmp_path / "absent"))  # noqa: PTH123, SIM115
+    with pytest.raises(SystemExit, match="1"):
+        train.main(run_flags("out", max_steps=2))
+    assert "zorply" in slang_models.pipeline(tmp_path / "out").tokenizer.get_vocab()
+
+
+def test_the_stricter_licence_stays_whatever_else_the_base_card_lacks(tmp_path, data_dir, monkeypatch):
+    export(*TINY_MODELS["english-crf"](), tmp_path / "base")
+    (tmp_path / "base/README.md").write_text("---\nlicense: cc-by-nc-4.0\nmodel-index:\n- results: [{}]\n---\n")
+    (tmp_path / "recipe.yaml").write_text(f"base_model: {tmp_path / 'base'}\ntraining: {{max_steps: 1}}")
+    monkeypatch.setattr(evaluate.config, "HF_METRICS_CACHE", tmp_path / "recipe.yaml/unwritable")
+    train.main([f"--recipe={tmp_path / 'recipe.yaml'}", f"--data_dir={data_dir}", f"--output_dir={tmp_path / 'out'}"])
+    assert "license: cc-by-nc-4.0" in (tmp_path / "out/README.md").read_text()
+
+
+def test_several_gpus_without_a_launcher_mean_one(tmp_path):
+    arguments = TrainingArguments(tmp_path, use_cpu=True, per_device_train_batch_size=8)
+    arguments._n_gpu = 4
+    assert ReproducibleTrainer(TINY_MODELS["elmo"]()[0], arguments).args.train_batch_size == 8
 
 
 def test_a_run_that_diverges_writes_no_model(tmp_path, run_flags, capsys):

@@ -63,7 +63,7 @@ def test_round_trip(hub, tmp_path):
     assert sorted(path.name for path in (tmp_path / "again").glob("*.py")) == ["slang_models_auto.py"]
 
 
-def test_training_publishes_no_row_path_or_token(hub, tmp_path):
+def test_training_publishes_only_the_models_files_and_no_path_or_token(hub, tmp_path):
     base = shutil.copytree(slang_models.checkpoint("slang-bilstm-crf"), tmp_path / "secretfolder")
     rows = [{**row, "text": f"{row['text']} secretname"} for row in taught_rows("en", "zorply")]
     flags = ["--train_file", write_jsonl(tmp_path / "secretfile.jsonl", rows), "--output_dir", str(tmp_path / "mine")]
@@ -95,6 +95,27 @@ def test_a_missing_token_is_named_before_any_work(hub, monkeypatch, capsys, tmp_
         train.main(["--model_name_or_path", "slang-bilstm-crf", *flags, "--output_dir", str(tmp_path / "out")])
     assert capsys.readouterr().err.count("hf auth login") == 2
     assert not (tmp_path / "out").exists()
+
+
+def test_a_public_repository_needs_the_flag(hub, tmp_path, capsys):
+    hub.repos[name := f"{USER}/open"], hub.private[name] = {}, False
+    flags = ["--train_file", write_jsonl(tmp_path / "own.jsonl", taught_rows("en", "zorply")), "--max_steps=1"]
+    flags += ["--model_name_or_path=slang-bilstm-crf", f"--output_dir={tmp_path / 'open'}", "--push_to_hub"]
+    assert main(["push", "slang-bilstm-crf", name]) == 1
+    with pytest.raises(SystemExit, match="1"):
+        train.main(flags)
+    assert capsys.readouterr().err.count("is public") == 2
+    assert not (hub.repos[name] or hub.blobs or (tmp_path / "open").exists())
+    train.main([*flags, "--public", "--hub_revision=trial"])
+    assert hub.repos[name] == {}
+    assert "model.safetensors" in hub.branches[name, "trial"]
+
+
+def test_an_older_models_files_are_removed_and_others_stay(hub):
+    hub.repos[name := f"{USER}/en"] = dict.fromkeys(["special_tokens_map.json", "vocab.txt", "notes.md"], b"{}")
+    hub.private[name] = True
+    assert main(["push", "slang-bilstm-crf", name]) == 0
+    assert hub.repos[name].keys() & {"special_tokens_map.json", "vocab.txt", "notes.md"} == {"notes.md"}
 
 
 def test_a_wrong_token_and_a_403_are_told_apart(hub, monkeypatch, capsys):

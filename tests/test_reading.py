@@ -2,6 +2,7 @@
 
 import gzip
 import json
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 from openpyxl import Workbook
@@ -26,6 +27,10 @@ def saved(tmp_path):
         return Source(str(tmp_path / name), **options)
 
     return save
+
+
+def unplaced(rows):
+    return [{"text": row["text"], "spans": row["spans"]} for row in rows]
 
 
 def separated(separator):
@@ -90,6 +95,15 @@ def test_another_encoding_is_named_or_read_rightly(saved, encoding):
             ["well, lol; ok", "quoted, too", '"hi" he said', "text"],
         ),
         ("titled.csv", "Comments of March 3\n\ncomment\nlol\n", ["lol"]),
+        ("index.csv", ",kind,body\n0,text,lol\n1,photo,ok\n", ["lol", "ok"]),
+        ("middle.csv", "message\nlol\ntext\nok\n", ["lol", "text", "ok"]),
+        ("open.csv", 'id,text\n1,"lol\n2,ok\n', ['"lol', "ok"]),
+        ("pair.tsv", 'id\ttext\n1\t"so\n2\tok\n3\tsize 9"\n', ['"so', "ok", 'size 9"']),
+        ("nul.csv", "id,text\n1,a\0b\n", ["a\0b"]),
+        ("like.js", 'window.YTD.like.part0 = [{"like": {"id": "1", "full_text": "lol"}}]', ["lol"]),
+        ("RC_dump", '{"id": "1", "body": "lol"}\n{"id": "2", "body": "ok"}\n', ["lol", "ok"]),
+        ("RC_dump.zst", streams._zstd.compress(b'{"id": "1", "body": "lol"}\n'), ["lol"]),
+        ("chat.json", '{"name": "x", "messages": [{"text": ["go ", {"type": "bold", "text": "on"}]}]}', ["go on"]),
         ("raw.tsv", 'id\ttext\n1\t"lol\n2\tok\n3\t"a" b\n', ['"lol', "ok", '"a" b']),
         ("short-title.csv", "Export\n\ncomment,\nlol,\n", ["lol"]),
         ("strings.json", '["lol", null]', ["lol", ""]),
@@ -103,16 +117,17 @@ def test_no_text_is_lost(saved, name, content, texts):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("in.csv", "kind;body\ntext;lol\n", "'kind', 'body'. Name one with --text-column"),
-        ("in.csv", "that was so lit\nlol\n", "doesn't look like a column's name"),
-        ("in.csv", "id,text\n1,ok\n2,well, lol\n", "Line 3 .* no column's name"),
-        ("in.csv", 'id,text\n1,"lol\n2,ok\n', "Line 2 .* not closed"),
+        ("in.csv", "kind;said\ntext;lol\n", "'kind', 'said'. Name one with --text-column"),
+        ("in.csv", "that was so lit\nlol\n", "If it has no header"),
+        ("in.csv", "終電逃した\n草\n", "If it has no header"),
+        ("in.json", '{"text": "a", "replies": [{"text": "b"}]}', "'text', 'replies.text'"),
+        ("in.csv", "id,text\n1,ok\n2,well, lol\n", "Line 3 .* more cells than the header"),
         ("in.jsonl", '{"text": "a"}\n{"text": \n', "Line 2 .* not JSON"),
         ("in.jsonl", '{"text": "a"}\n{"body": "b"}\n', "Line 2 .* has no 'text'"),
-        ("in.jsonl", '{"id": "1"}\n{"id": "2", "text": "b"}\n', "Line 1 .* has no 'text'"),
+        ("in.jsonl", '{"id": "1"}\n{"id": "2", "text": "b"}\n', "Line 2 .* the first row lacks"),
         ("in.jsonl", '{"text": ["a"]}\n', "list where its text"),
-        ("in.json", '{"text": {"0": "a"}}', "orient='records'"),
-        ("in.txt.gz", gzip.compress(b"lol\n" * 99)[:-9], "not a whole gzip"),
+        ("in.json", '{"text": {"0": "a", "1": "b"}}', "'text.0', 'text.1'"),
+        ("in.txt.gz", gzip.compress(b"lol\n" * 99)[:-9], "not a whole compressed"),
         ("in.parquet", "text", "not a whole Parquet"),
         ("in.xlsx", "text", "not an xlsx"),
         ("in.xls", "text", "Save it as"),
@@ -138,12 +153,12 @@ def test_the_reader_and_the_tokenizers_have_one_limit():
 )
 def test_labelled_rows_have_one_form(saved, name, content):
     rows = read_span_rows(saved(name, content), Names(["NEW_SENSE"]))
-    assert rows == [{"text": "no cap ok", "spans": [{"start": 0, "end": 6, "type": "NEW_SENSE"}]}]
+    assert unplaced(rows) == [{"text": "no cap ok", "spans": [{"start": 0, "end": 6, "type": "NEW_SENSE"}]}]
 
 
 def test_japanese_tokens_get_no_spaces(saved):
     rows = read_span_rows(saved("in.conll", "それ O\nで O\n草 B-X\n"), Names([]))
-    assert rows == [{"text": "それで草", "spans": [{"start": 3, "end": 4, "type": "X"}]}]
+    assert unplaced(rows) == [{"text": "それで草", "spans": [{"start": 3, "end": 4, "type": "X"}]}]
 
 
 @pytest.mark.parametrize(
@@ -155,7 +170,7 @@ def test_japanese_tokens_get_no_spaces(saved):
         ("in.jsonl", '{"text": "lol", "spans": [[0, 1.5, "X"]]}', "whole numbers"),
         ("in.jsonl", '{"text": "lol", "slang": []}', "has no 'spans'"),
         ("in.csv", "text,spans\nlol,lol\n", "Line 2 .* list of objects"),
-        ("in.conll", "ok O\n\nso O\nlol SLANG\n", "Line 4 .* 'SLANG' is unknown"),
+        ("in.conll", "ok O\n\nso O\nlol SLANG\n", "Line 3 .* 'SLANG' of 'lol' is unknown"),
         ("in.jsonl", "", "has no rows"),
     ],
 )
@@ -164,8 +179,57 @@ def test_a_bad_row_is_named_with_its_line(saved, name, content, message):
         read_span_rows(saved(name, content), Names([]))
 
 
-def test_labels_are_matched_in_any_case_and_must_be_there(saved):
-    rows = read_label_rows(saved("in.csv", "text,label\na,Ｈate. \nb,Spam\nc,SPAM\n"), Names(["hate"]))
+def test_labels_are_matched_in_any_case_and_a_blank_is_no_label(saved, caplog):
+    rows = read_label_rows(saved("in.csv", "text,label\na,Ｈate. \nb,Spam\nc,\nd,SPAM\n"), Names(["hate"]))
     assert [row["label"] for row in rows] == ["hate", "Spam", "Spam"]
-    with pytest.raises(ValueError, match=r"Line 3 .* missing"):
-        read_label_rows(saved("in.csv", "text,label\na,hate\nb,\n"), Names([]))
+    assert "The first: Line 4" in caplog.text
+
+
+def test_only_an_empty_list_means_no_slang(saved):
+    assert [row["text"] for row in read_span_rows(saved("in.csv", "text,spans\na,\nb,[]\nc, \n"), Names([]))] == ["b"]
+    answers = "\n".join(
+        json.dumps({"text": answer, "spans": [], "answer": answer}) for answer in ("reject", "accept", "ignore")
+    )
+    assert [row["text"] for row in read_span_rows(saved("in.jsonl", answers), Names([]))] == ["accept"]
+
+
+def test_english_tokens_keep_their_spaces_beside_a_wide_mark(saved):
+    (row,) = read_span_rows(saved("in.conll", "so O\nfun B-X\n！ O\n"), Names([]))
+    assert row["text"] == "so fun ！"
+
+
+def test_a_dotted_path_reaches_nested_texts(saved):
+    content = json.dumps({"kind": "x", "items": [{"top": {"shown": text, "by": "me"}} for text in ("a", "b")]})
+    for path in ("items.top.shown", "top.shown"):
+        assert [text for text, _ in read_texts(saved("in.json", content, text_column=path))] == ["a", "b"]
+
+
+def test_every_sheet_is_read_or_named(tmp_path, caplog):
+    book = Workbook()
+    for title in ("May", "June", "Old"):
+        sheet = book.create_sheet(title)
+        sheet.append(["text"])
+        sheet.append([f"in {title}"])
+    sheet.sheet_state = "hidden"
+    book.save(path := tmp_path / "in.xlsx")
+    assert list(read_texts(Source(str(path)))) == [(f"in {title}", {"sheet": title}) for title in ("May", "June")]
+    assert "'Old'" in caplog.text
+    book["June"].append(['=CONCAT("a", "b")'])
+    book.save(path)
+    with pytest.raises(ValueError, match=r"Row 3 .*'June' has a formula"):
+        list(read_texts(Source(str(path))))
+
+
+def test_a_repeated_parquet_column_is_kept(tmp_path):
+    parquet.write_table(Table.from_arrays([["lol"], ["x"], ["y"]], ["text", "n", "n"]), tmp_path / "in.parquet")
+    assert list(read_texts(Source(str(tmp_path / "in.parquet")))) == [("lol", {"n": "x", "n 3": "y"})]
+
+
+def test_a_file_that_unpacks_to_too_much_is_refused(saved, tmp_path, monkeypatch):
+    with ZipFile(tmp_path / "in.xlsx", "w", ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", bytes(40_000_000))
+    with pytest.raises(ValueError, match="100 times its size"):
+        list(read_texts(Source(str(tmp_path / "in.xlsx"))))
+    monkeypatch.setattr(streams, "LARGEST_FILE", 1000)
+    with pytest.raises(ValueError, match="once unpacked"):
+        list(read_texts(saved("in.parquet.gz", gzip.compress(bytes(2000)))))

@@ -9,16 +9,18 @@ import transformers
 import yaml
 from hypothesis import given
 from hypothesis import strategies as st
+from safetensors.torch import load_file
 
 import slang_models
+from own_rows import fine_tune, taught_rows, write_jsonl
 from slang_models import cli, label_text, train
 from slang_models.data_builders.files import SourceFiles
 from slang_models.experiments import english_results, threshold
 from slang_models.modeling.subword_tagger import SubwordTokenizer
-from slang_models.tagging import TransformerTaggingPipeline
+from slang_models.tagging import SlangTaggingPipeline, TransformerTaggingPipeline
 from slang_models.training.distillation import read_teacher_rows
 from slang_models.training.export import export
-from tiny import ENGLISH_SIZES, TEXTS, randomise, tiny_transformer
+from tiny import ENGLISH_SIZES, TEXTS, randomise, tiny_japanese, tiny_transformer
 
 READER = SubwordTokenizer(tiny_transformer()[1])
 
@@ -51,6 +53,29 @@ def test_an_encoder_is_trained_and_tags_past_its_own_limit(teacher, capsys):
     capsys.readouterr()
     assert cli.main(["tag", "--no-meanings", "--model", teacher, "the kof is sick lol"]) == 0
     assert capsys.readouterr().out == "the kof is [[sick]] [[lol]]\n"
+
+
+def test_a_trained_transformer_gains_a_type_and_keeps_the_rest(teacher, tmp_path):
+    rows = taught_rows("en", "zorply", "WEB-SLANG")
+    before = load_file(f"{teacher}/model.safetensors")["classifier.weight"]
+    after = fine_tune(train, teacher, write_jsonl(tmp_path / "own.jsonl", rows), tmp_path / "out", "--max_steps=1")
+    assert after.model.config.id2label[len(before)] == "B-WEB-SLANG"
+    torch.testing.assert_close(after.model.classifier.weight[: len(before)], before.float(), atol=1e-2, rtol=0)
+    assert json.loads((tmp_path / "out/scores.json").read_text())["kept"] > 0.5
+
+
+@pytest.mark.parametrize("labels", [["O", "B-X"], ["O", "I-PER"], ["O", "B-WEB-SLANG", "I-WEB-SLANG"]])
+def test_any_bio_labels_give_spans_of_whole_words(labels):
+    model, tokenizer = tiny_transformer()
+    config = transformers.RobertaConfig(**model.config.to_dict() | {"id2label": dict(enumerate(labels))})
+    transformer = transformers.AutoModelForTokenClassification.from_config(config).eval()
+    by_word, characters = tiny_japanese(level="word", id2label=dict(enumerate(labels)))
+    transformer.classifier.bias.data[1] = by_word.head.emissions.bias.data[1] = 50
+    for tagger, word in (
+        (TransformerTaggingPipeline(model=transformer, tokenizer=tokenizer, device="cpu"), "zorply"),
+        (SlangTaggingPipeline(model=by_word, tokenizer=characters, device="cpu"), "ラーメン"),
+    ):
+        assert [(span["word"], span["entity_group"]) for span in tagger(word)] == [(word, labels[1][2:])]
 
 
 @given(text=st.text())

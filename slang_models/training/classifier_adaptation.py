@@ -3,6 +3,7 @@
 import logging
 import random
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import cast
 
 import numpy as np
@@ -13,6 +14,7 @@ from ..data_builders.own_labels import read_written
 from ..modeling.configuration import set_labels
 from ..modeling.hinglish.modeling_lstm import HinglishLstmForSequenceClassification as Classifier
 from ..modeling.hinglish.tokenization_hinglish import HinglishTokenizer
+from ..modeling.tokenization import SPECIAL_TOKENS
 from ..moderation import AbuseClassificationPipeline
 from ..spans import Row
 from .batches import Examples
@@ -22,7 +24,7 @@ from .growth import mix_outputs
 logger = logging.getLogger(__name__)
 ADAPTATION_DEFAULTS = {"num_train_epochs": 4, "learning_rate": 2e-3, "warmup_steps": 20}
 _FEWEST_OWN_EXAMPLES = 600
-_REHEARSED, _PROBES = 3000, 1000
+_WRITTEN, _RUNS, _RUNS_TRIED, _PROBES = 1500, 6000, 24_000, 1000
 
 
 def adapt_classifier(
@@ -41,12 +43,16 @@ def adapt_classifier(
     """
     classifier = AbuseClassificationPipeline(model=model, tokenizer=tokenizer, device="cpu")
     old, texts = model.config.labels, [row["text"] for row in rows]
-    written = _rehearsal_texts(tokenizer, random.Random(seed))
+    written = _rehearsal_texts(classifier, random.Random(seed))
     remembered = classifier.probabilities(written)
     if not set(labels) <= set(old):
         joins = len(labels) == 1 or len(set(labels) & set(old)) > 1
         _replace_labels(model, [*old, *labels] if joins else labels, rows, classifier.probabilities(texts))
     new = model.config.labels
+    if new == old:
+        # A change to the shared layers would move every post's score, where a word's vector moves only its own posts.
+        model.lstm.requires_grad_(False)
+        model.dense.requires_grad_(False)
 
     repeats = -(-_FEWEST_OWN_EXAMPLES // len(rows))
     texts, targets = texts * repeats, np.eye(len(new))[[new.index(row["label"]) for row in rows] * repeats]
@@ -60,19 +66,23 @@ def adapt_classifier(
     return Examples(encode_posts(texts, tokenizer), targets.astype(np.float32)), probes
 
 
-def _rehearsal_texts(tokenizer: HinglishTokenizer, generator: random.Random) -> list[str]:
-    """Our written sentences are mostly benign, so some get an insult, or random words, from the model's vocabulary."""
+def _rehearsal_texts(classifier: AbuseClassificationPipeline, generator: random.Random) -> list[str]:
+    """Our written sentences are nearly all benign, so they are joined by runs of the vocabulary's words.
+
+    The words come about as often as in real posts, and the runs are picked to give each label an equal share.
+    """
+    tokenizer = classifier.tokenizer
     written = list(dict.fromkeys(row["text"] for row in fill_frames(read_written("hi"))))
-    common = tokenizer.convert_ids_to_tokens(list(range(3, min(len(tokenizer), 5000))))
-    insults = tokenizer.init_kwargs.get("maskable") or common
-
-    def vary(text: str) -> str:
-        words, kind = text.split(), generator.randrange(4)
-        for word in [generator.choice(insults)] if kind == 0 else generator.choices(common, k=8) if kind == 1 else []:
-            words.insert(generator.randint(0, len(words)), word)
-        return " ".join(words)
-
-    return [vary(text) for text in generator.sample(written, min(_PROBES + _REHEARSED, len(written)))]
+    words = tokenizer.convert_ids_to_tokens(list(range(len(SPECIAL_TOKENS), len(tokenizer))))
+    zipf = list(accumulate(1 / (rank + 10) for rank in range(len(words))))
+    runs = [
+        " ".join(generator.choices(words, cum_weights=zipf, k=generator.randint(3, 30))) for _ in range(_RUNS_TRIED)
+    ]
+    labels = classifier.probabilities(runs).argmax(1)
+    each = _RUNS // classifier.model.config.num_labels
+    texts = [runs[at] for label in np.unique(labels) for at in np.flatnonzero(labels == label)[:each]]
+    texts += generator.sample(written, min(_WRITTEN, len(written)))
+    return generator.sample(texts, len(texts))
 
 
 def _replace_labels(model: Classifier, labels: Sequence[str], rows: Sequence[Row], probabilities: np.ndarray) -> None:

@@ -64,7 +64,8 @@ def plan_lesson(tagger: SlangTaggingPipeline, corpus: Corpus, seed: int, *, trus
     changed = {number for number, *_ in find_uses(written, taught | reading.corrected, find_words)}
     others = (row["text"] for number, row in enumerate(written) if number not in changed)
     tagged = tagger.detect(list(islice(others, _PROBES + max(len(rows), _FEWEST_REHEARSED))))
-    probes, rehearsal = tagged[:_PROBES], tagged[_PROBES:]
+    count = min(_PROBES, len(tagged) // 3)
+    probes, rehearsal = tagged[:count], tagged[count:]
 
     moved = transplant(_new_uses(rows, taught, find_words), rehearsal, _TRANSPLANTS, generator)
     moved += transplant([(form, None) for form in sorted(reading.overturned)], rehearsal, _TRANSPLANTS, generator)

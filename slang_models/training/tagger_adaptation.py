@@ -53,6 +53,8 @@ def adapt_tagger(
         overturn(word_lists, tokenizer.encode_texts(sorted(lesson.overturned)))
     views = Views(count=min(-(-_FEWEST_OWN_EXAMPLES // len(rows)), _MOST_VIEWS), recased_share=0.2)
     own = views.examples(rows, model, tokenizer, seed, known=tables_of(word_lists) if word_lists else None)
+    if not lesson.rehearsal:
+        return tokenizer, own
     rehearsed = encode_rows(lesson.rehearsal, tokenizer, model.config.label2id)
     if word_lists is not None:
         rehearsed.inputs["word_list_features"] = features_of(word_lists, rehearsed, np.arange(rehearsed.lengths.sum()))
