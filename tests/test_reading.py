@@ -51,6 +51,7 @@ SAME_ROWS = {
     "tabs.tsv": separated("\t"),
     "bom-crlf.csv": "\ufeff" + CSV.replace("\n", "\r\n").replace(";\r\n", ";\n"),
     "title.csv": "My export,\n\n" + CSV.replace("null\n", "null\n,\n\n") + "\n\n",
+    "groups.csv": "Who,,What\n" + CSV,
     "trailing.csv": CSV.replace("\n", ",\n").replace(";,\n", ";\n"),
     "zipped.csv.gz": gzip.compress(CSV.encode()),
     "lines.jsonl": "\ufeff" + JSONL.replace("\n", "\r\n\r\n"),

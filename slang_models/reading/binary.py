@@ -42,13 +42,11 @@ def read_parquet(source: Source) -> Iterator[Row]:
 def read_dataset(rows: Iterable[Fields], features: Fields, source: Source) -> Iterator[Row]:
     """`features` are those of `datasets`, as a dict. They name the classes that the rows give as numbers."""
 
-    def named(value: Any, classes: list[str]) -> Any:
-        if isinstance(value, list):
-            return [named(item, classes) for item in value]
-        return classes[value] if value in range(len(classes)) else None
+    def named(value: Any, names: dict[int, str]) -> Any:
+        return list(map(names.get, value)) if isinstance(value, list) else names.get(value)
 
     kinds = {name: feature.get("feature", feature) for name, feature in features.items() if isinstance(feature, dict)}
-    classes = {name: kind["names"] for name, kind in kinds.items() if kind.get("_type") == "ClassLabel"}
+    classes = {name: dict(enumerate(own["names"])) for name, own in kinds.items() if own.get("_type") == "ClassLabel"}
     rows = (row | {name: named(row[name], classes[name]) for name in classes} for row in rows)
     return split_off_texts(((f"Row {number} of {source}", row) for number, row in enumerate(rows, start=1)), source)
 
@@ -80,9 +78,9 @@ def read_xlsx(source: Source) -> Iterator[Row]:
                 raise ValueError(f"{source} unpacks to over 100 times its size, which is the limit. Save it as CSV.")
             books = [load_workbook(file, read_only=True, data_only=only) for only in (True, False)]
             tables, problems = {}, [] if books[0].worksheets else [f"{source} is Strict Open XML. Save it as CSV."]
-            for title in (sheet.title for sheet in books[0].worksheets):
+            for title, state in ((sheet.title, sheet.sheet_state) for sheet in books[0].worksheets):
                 try:
-                    if books[0][title].sheet_state != "visible":
+                    if state != "visible":
                         raise ValueError(f"The sheet {title!r} of {source} is hidden.")
                     if header := find_header(lines(title), named := replace(source, path=f"{source}, sheet {title!r}")):
                         tables[title] = rows_of_table(lines(title), header, named, "Row")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from typing import Any
+from unicodedata import normalize
 
 from .streams import Source
 
@@ -13,7 +14,7 @@ TEXT_NAMES = ("text", "full_text", "body", "content", "comment", "message")
 
 
 def fold(name: Any) -> str:
-    return str(name).strip().casefold()
+    return normalize("NFKC", str(name)).strip().casefold().rstrip(".。")
 
 
 def no_text_column(source: Source, names: Iterable[Any], advice: str = "") -> ValueError:
@@ -22,10 +23,13 @@ def no_text_column(source: Source, names: Iterable[Any], advice: str = "") -> Va
     return ValueError(f"{source} {problem}. It has {listed or 'nothing'}. Name one with --text-column.{advice}")
 
 
-def split_off_texts(records: Iterable[tuple[str, Fields]], source: Source, *, whole: bool = False) -> Iterator[Row]:
+def split_off_texts(records: Iterable[tuple[str, Any]], source: Source, *, whole: bool = False) -> Iterator[Row]:
     """The first record shows where the texts are."""
     keys: Keys = ()
-    for place, fields in records:
+    for place, item in records:
+        if not isinstance(item, dict | str | None):
+            raise ValueError(f"{place} must be an object or a string, not {type(item).__name__}.")
+        fields = item if isinstance(item, dict) else {source.text_column or "text": item}
         keys = keys or find_texts(fields, source, whole=whole)
         if "text" in fields and not source.text_column and fold(keys[0]) != "text":
             raise ValueError(f"{place} has a 'text', which the first row lacks. Name one with --text-column.")

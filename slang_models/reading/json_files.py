@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from .columns import TEXT_NAMES, Fields, Row, fold, split_off_texts
+from .columns import TEXT_NAMES, Row, fold, split_off_texts
 from .streams import Source
 
 # An archive of Twitter's is a script that gives a list a name.
@@ -29,22 +29,16 @@ def read_json(source: Source) -> Iterator[Row]:
             return split_off_texts([(str(source), document)], source, whole=True)
         document = lists[0]
     items = enumerate(document if isinstance(document, list) else [document], start=1)
-    return split_off_texts((_record(f"Row {number} of {source}", item, source) for number, item in items), source)
+    return split_off_texts(((f"Row {number} of {source}", item) for number, item in items), source)
 
 
 def read_jsonl(source: Source, lines: Iterable[str]) -> Iterator[Row]:
-    def parse(place: str, line: str) -> tuple[str, Fields]:
+    def parse(place: str, line: str) -> tuple[str, Any]:
         try:
-            return _record(place, json.loads(line), source)
+            return place, json.loads(line)
         except (json.JSONDecodeError, RecursionError) as error:
             advice = "If all the lines are one document, give --input-format json; if they are texts, text."
             raise ValueError(f"{place} is not JSON: {getattr(error, 'msg', error)}. {advice}") from error
 
     records = (parse(f"Line {number} of {source}", line) for number, line in enumerate(lines, 1) if line.strip())
     return split_off_texts(records, source)
-
-
-def _record(place: str, item: Any, source: Source) -> tuple[str, Fields]:
-    if not isinstance(item, dict | str | None):
-        raise ValueError(f"{place} must be an object or a string, not {type(item).__name__}.")
-    return place, item if isinstance(item, dict) else {source.text_column or "text": item}

@@ -3,7 +3,6 @@
 import ast
 import json
 import logging
-import unicodedata
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -26,20 +25,16 @@ class Names:
     """Gives a label one spelling, the model's if it has one, whatever its case, width or final stop."""
 
     def __init__(self, known: Iterable[str], *, closed: bool = False) -> None:
-        self.form_of, self.closed = {_label_key(name): name for name in known}, closed
+        self.form_of, self.closed = {fold(name): name for name in known}, closed
 
     def __call__(self, name: Any) -> str:
         if _is_blank(name) or isinstance(name, list | dict):
             raise ValueError("its label or type is missing, or is not one name")
         # Spreadsheets and pandas turn 1 into 1.0.
         name = str(int(name) if isinstance(name, float) and name.is_integer() else name).strip()
-        if self.closed and _label_key(name) not in self.form_of:
+        if self.closed and fold(name) not in self.form_of:
             raise ValueError(f"the label {name!r} is not one of the model's: {', '.join(self.form_of.values())}")
-        return self.form_of.setdefault(_label_key(name), name)
-
-
-def _label_key(name: str) -> str:
-    return fold(unicodedata.normalize("NFKC", name)).rstrip(".。")
+        return self.form_of.setdefault(fold(name), name)
 
 
 def _is_blank(cell: Any) -> bool:

@@ -33,7 +33,9 @@ def find_header(lines: Iterable[Line], source: Source) -> int | None:
     header, rows = None, islice((line for line in lines if extent(line[1])), _MOST_HEAD_ROWS)
     for (number, cells), (following, _) in pairwise(chain(rows, [(0, [])])):
         is_set_off = above and following == number + 1 and number - 1 > above[-1][0] == above[0][0] + len(above) - 1
-        if has_known_name(cells, source) and (is_set_off or all(extent(row) < extent(cells) for _, row in above)):
+        # A row of group names has gaps between them.
+        is_widest = all(extent(row) < extent(cells) or "" in row[1 : extent(row)] for _, row in above)
+        if has_known_name(cells, source) and (is_set_off or is_widest):
             header = number
             # With a gap below it, the row may be a title such as "Comments".
             if following == number + 1:

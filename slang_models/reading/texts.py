@@ -11,7 +11,7 @@ from .json_files import JSON_START, read_json, read_jsonl
 from .streams import Source, check_length
 
 FORMATS = ("text", "csv", "tsv", "json", "jsonl", "parquet", "xlsx")
-_BINARY_READERS = {"parquet": read_parquet, "xlsx": read_xlsx, "xlsm": read_xlsx}
+_READ_WHOLE = {"json": read_json, "js": read_json, "parquet": read_parquet, "xlsx": read_xlsx, "xlsm": read_xlsx}
 _UNREAD = ("xls", "ods", "numbers", "zip", "docx", "pdf", "bz2", "xz")
 
 
@@ -23,8 +23,8 @@ def read_rows(source: Source) -> Iterator[Row]:
     """In a plain file, each line is a text. Blank lines count there, so that results line up with the input."""
     if (kind := source.extension) in _UNREAD:
         raise ValueError(f"{source} is in a format that is not read. Save it as one of: {', '.join(FORMATS)}.")
-    if kind in ("json", "js", *_BINARY_READERS):
-        return _BINARY_READERS.get(kind, read_json)(source)
+    if kind in _READ_WHOLE:
+        return _READ_WHOLE[kind](source)
     is_table = kind in ("csv", "tsv") or source.text_column or source.labels
     head = list(islice(rest := source.lines(newline="" if is_table else None), 1))
     lines = chain(head, rest)
