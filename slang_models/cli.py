@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import sys
+import warnings
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
 from typing import Any
@@ -95,6 +96,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     options = build_parser().parse_args(argv)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
+    # They are about styles and extensions, which are not read.
+    warnings.filterwarnings("ignore", module="openpyxl")
     notices = logging.StreamHandler()
     notices.setFormatter(_Notice())
     logging.getLogger(__package__).addHandler(notices)

@@ -29,7 +29,10 @@ def score_splits(tagger: SlangTaggingPipeline, corpus: Corpus, *, own: bool) -> 
     for split in [split for split in ("validation", "test") if corpus.get(split)] or ["train"]:
         predictions, seen = find_spans(tagger, corpus[split]), None if own else slang_forms(corpus["train"])
         measured = score_tagger(predictions, corpus[split], seen, by_character=tagger.language == "ja")
-        if not own:
+        if not any(row["spans"] for row in corpus[split]):
+            # With nothing to find, every F1 is zero, however right the model is.
+            measured = {"rows_left_unmarked": sum(not spans for spans in predictions) / len(predictions)}
+        elif not own:
             measured |= sense_scores(predictions, corpus[split], corpus["train"], tagger.reader.word_offsets)
         scores |= {f"{split}_{name}": value for name, value in measured.items()}
     return scores

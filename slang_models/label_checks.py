@@ -35,9 +35,10 @@ def check_offsets(rows: Sequence[Row], find_words: FindWords) -> None:
                     vote = (convert(row["text"], at) in own) - (at in own)
                     votes.append((vote, bool(at and _WITHIN_WORD.match(row["text"], at - 1)), row, span))
         # A right span may cut a Japanese word, whose bounds are a guess, so there the file as a whole decides.
+        # Bytes move every offset in Japanese, and so fit some by chance: they need both signs.
         is_outvoted = sum(vote for vote, *_ in votes) > 0
         for vote, cuts_latin, row, span in votes:
-            if vote > 0 and (is_outvoted or (cuts_latin and convert is from_utf16)):
+            if vote > 0 and ((is_outvoted or cuts_latin) if convert is from_utf16 else (is_outvoted and cuts_latin)):
                 raise ValueError(
                     f"{row['place']}: the span {span['start']}-{span['end']} is "
                     f"{row['text'][span['start'] : span['end']]!r}, which cuts a word. {advice}. Add each span's text "

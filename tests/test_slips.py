@@ -53,6 +53,7 @@ def test_false_alarms_alone_are_unlearned(english, tmp_path):
     after, unseen = fine_tune(train, ENGLISH, file, tmp_path / "out"), ["tbh the bus was late", "those shoes are dope"]
     assert all(english(unseen))
     assert not any(after(texts + unseen))
+    assert "finds none in 100.0% of its rows" in (tmp_path / "out/README.md").read_text()
     rest = [row for row in OTHERS if "tbh" not in row["text"].lower() and "dope" not in row["text"].lower()]
     assert span_f1(after, rest) > span_f1(english, rest) - 0.02
 

@@ -80,6 +80,8 @@ def describe_scores(scores: Mapping[str, Any], data: str) -> str:
     header = ["Measure", *(f"{_SPLITS[split]} {measure.replace('f1', 'F1')}" for split, measure in columns)]
     rows = {group: [scores.get(f"{split}_{group}_{measure}") for split, measure in columns] for group in groups}
     lines = [f"Percentages on {data}.", markdown_table(header, rows)]
+    if (unmarked := scores.get(f"{last}_rows_left_unmarked")) is not None:
+        lines = [f"The {last} split of {data} has no slang, and the model finds none in {unmarked:.1%} of its rows."]
     if last == "train":
         lines.append("There were too few rows to hold any out, so these scores show only that the model fits them.")
     if "kept" in scores:

@@ -33,7 +33,7 @@ def read_parquet(source: Source) -> Iterator[Row]:
             # `datasets` stores a class as a number, and its name in the metadata.
             features = json.loads((table.schema_arrow.metadata or {}).get(b"huggingface", "{}")).get("info", {})
             names = distinct_names([name or "column" for name in table.schema_arrow.names])
-            rows = (row for batch in table.iter_batches(128) for row in batch.rename_columns(names).to_pylist())
+            rows = (row for batch in table.iter_batches(16) for row in batch.rename_columns(names).to_pylist())
             yield from read_dataset(rows, features.get("features", {}), source)
         except ArrowException as error:
             raise ValueError(f"{source} is not a whole Parquet file: {error}") from error
