@@ -1,6 +1,5 @@
 """Formats results as lines of output, in which a user's text can't act on the terminal or a spreadsheet."""
 
-import csv
 import json
 import math
 import re
@@ -72,35 +71,28 @@ class CsvFormatter:
     def __init__(self, *, for_terminal: bool) -> None:
         self.for_terminal, self.rows = for_terminal, 0
         self.names: dict[str, None] = {}
-        # A spreadsheet may split an unquoted cell at a semicolon, and so find a formula inside it.
-        self.write = csv.writer(_Echo(), quoting=csv.QUOTE_NONNUMERIC, lineterminator="").writerow
 
     def __call__(self, rows: Iterable[tuple[Result, Result]]) -> Iterator[str]:
         records = [_beside(_flat(result), columns) for result, columns in rows]
         if not self.names:
             self.names = dict.fromkeys(chain.from_iterable(records))
-            yield self.write(map(self._cell, self.names))
+            yield ",".join(map(self._cell, self.names))
         for record in records:
             self.rows += 1
             if late := record.keys() - self.names.keys():
                 raise ValueError(
                     f"Row {self.rows} has a column, {min(late)!r}, that the first rows lack. Use --format jsonl."
                 )
-            yield self.write([self._cell(record.get(name)) for name in self.names])
+            yield ",".join([self._cell(record.get(name)) for name in self.names])
 
-    def _cell(self, value: Any) -> Any:
+    def _cell(self, value: Any) -> str:
+        """Every text is quoted, as a spreadsheet may split at a semicolon. Python 3.10's `csv` can't write a NUL."""
         if isinstance(value, int | float):
-            return value if value == value else ""
+            return str(value) if value == value else '""'
         text = "" if value is None else _encode_json(_finite(value)) if isinstance(value, list | dict) else str(value)
         text = f"'{text}" if _FORMULA.match(text) else text
-        return escape_keeping_breaks(text) if self.for_terminal else text
-
-
-class _Echo:
-    """Makes `writerow` return its line."""
-
-    def write(self, line: str) -> str:
-        return line
+        text = (escape_keeping_breaks(text) if self.for_terminal else text).replace('"', '""')
+        return f'"{text}"'
 
 
 def _meanings(result: Result) -> str:
