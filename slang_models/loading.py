@@ -33,13 +33,17 @@ def load_tokenizer(path: str, **options: Any) -> Any:
     return tokenizer
 
 
+def refuse_damaged_files(folder: Path) -> None:
+    if damaged := next(filter(_is_damaged, sorted(folder.glob("*"))), None):
+        raise ValueError(f"{damaged} is cut off or damaged, or is a Git LFS pointer. Get it again.")
+
+
 @contextmanager
 def _naming_the_damage(path: str) -> Iterator[None]:
     try:
         yield
     except Exception as error:  # the errors of safetensors, tokenizers and transformers have no common base
-        if damaged := next(filter(_is_damaged, sorted(Path(path).glob("*"))), None):
-            raise ValueError(f"{damaged} is cut off or damaged, or is a Git LFS pointer. Get it again.") from error
+        refuse_damaged_files(Path(path))
         if Path(path).is_dir() and not Path(path, "tokenizer.json").exists():
             raise ValueError(f"{Path(path, 'tokenizer.json')} is missing, and loading failed: {error}") from error
         if isinstance(error, OSError | ValueError):

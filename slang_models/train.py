@@ -191,7 +191,8 @@ def main(argv: Sequence[str] | None = None) -> None:
         if defaults in ADAPTATION_DEFAULTS.values() and not (own_data or options.recipe):
             raise ValueError(f"Give --train_file or --dataset_name, for {recipe.base_model} to learn from.")
         settings = TAGGER_DEFAULTS | defaults | recipe.training
-        settings |= NO_VALIDATION if own_data and not own_data["validation"] else {}
+        # With no span to find, F1 can't tell one epoch from another.
+        settings |= NO_VALIDATION if own_data and not span_types(own_data["validation"]) else {}
         arguments, destination = parse_training_arguments(parser, argv, settings)
         check_recipe(recipe)
         train(recipe, arguments, options.data_dir, own_data, destination, trust_labels=options.trust_labels)

@@ -145,6 +145,14 @@ def test_the_papers_word_lists_are_refused(hub, tmp_path, capsys):
     assert not hub.repos
 
 
+def test_weights_that_are_cut_off_are_not_published(hub, tmp_path, capsys):
+    export(*tiny_hinglish(), tmp_path)
+    os.truncate(tmp_path / "model.safetensors", 900)
+    assert main(["push", str(tmp_path), f"{USER}/cut"]) == 1
+    assert "model.safetensors is cut off" in capsys.readouterr().err
+    assert not hub.repos
+
+
 def test_a_corpus_goes_up_as_parquet_with_its_licences(hub, data_dir):
     assert main(["push-corpus", "english", "social", f"{USER}/rows", "--data-dir", str(data_dir)]) == 0
     files = hub.repos[f"datasets/{USER}/rows"]

@@ -82,6 +82,9 @@ def test_what_an_unmarked_span_means(english):
     assert read(POSTS).rows == placed(POSTS)
     # One word that is missed is no correction.
     assert not read([*POSTS, {"text": "see you at noon lmfaooo", "spans": []}]).corrected
+    one_term = [marking(f"{row['text']} lmfao", "lmfao") for row in POSTS[:20]]
+    one_term += [marking(f"{text.format('long')} lmfao", "lmfao") for text in TEACHING["en"]] * 3
+    assert not read(one_term).false_alarms
     unread = [{**row, "spans": []} for row in OTHERS]
     completed = read(POSTS[:20] + unread).rows[20:]
     assert [row["spans"] for row in completed] == find_spans(english, unread)

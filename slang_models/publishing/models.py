@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..checkpoints import resolve
-from ..loading import load_config, load_tokenizer
+from ..loading import load_config, load_tokenizer, refuse_damaged_files
 from .cards import make_card
 from .hub import Destination
 
@@ -37,6 +37,7 @@ def push_model(model: str | os.PathLike[str], destination: Destination) -> str:
     folder = Path(resolve(model))
     if not any(folder.glob("model*.safetensors")):
         raise ValueError(f"{model} is not a bundled model, or a folder with a model.safetensors.")
+    refuse_damaged_files(folder)
     config, tokenizer = load_config(str(folder)), load_tokenizer(str(folder))
     if tokenizer.init_kwargs.get("preprocessing") == "paper":
         raise ValueError(f"The tokenizer of {model} holds the word lists of Kapoor et al., which have no licence.")

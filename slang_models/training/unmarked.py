@@ -1,7 +1,7 @@
 """Decides what a user means by leaving unmarked a span that the model finds: "this is no slang", or nothing."""
 
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
@@ -13,7 +13,7 @@ from ..spans import Row, Span, overlaps
 logger = logging.getLogger(__name__)
 # On recent posts, over 60% of a bundled model's spans score this much, and under 10% of its false alarms.
 _SURE = 0.95
-_FEWEST_SURE_SPANS, _SHARE_MARKED_WHEN_THOROUGH = 3, 0.8
+_FEWEST_MARKED_FORMS, _SHARE_MARKED_WHEN_THOROUGH = 3, 0.8
 _FEWEST_SURE_FORMS, _SHARE_SURE_WHEN_UNREAD = 8, 0.3
 _FEWEST_TEXTS_TO_CORRECT = 5
 
@@ -79,10 +79,18 @@ def read_unmarked(rows: Sequence[Row], found: Rows, *, trust: bool) -> Reading:
 def _marks_only_some(rows: Sequence[Row], found: Rows, unmarked: Rows) -> bool:
     """Rows with spans are partial until they show otherwise, by marking most of the slang that the model is sure of."""
     sure, left = (
-        sum(_is_sure(span) for row, spans in zip(rows, side, strict=True) if row["spans"] for span in spans)
+        Counter(
+            span_form(row["text"], span)
+            for row, spans in zip(rows, side, strict=True)
+            if row["spans"]
+            for span in filter(_is_sure, spans)
+        )
         for side in (found, unmarked)
     )
-    return sure - left < max(_FEWEST_SURE_SPANS, _SHARE_MARKED_WHEN_THOROUGH * sure)
+    # Both count, as one term that is marked in every row would outnumber all the rest.
+    marked = sure - left
+    shares = marked.total() / max(sure.total(), 1), len(marked) / max(len(sure), 1)
+    return len(marked) < _FEWEST_MARKED_FORMS or min(shares) < _SHARE_MARKED_WHEN_THOROUGH
 
 
 def _were_not_read(rows: Sequence[Row], unmarked: Rows) -> bool:
