@@ -2,8 +2,8 @@
 
 import csv
 import os
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cache, lru_cache
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, cached_property, lru_cache
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -40,13 +40,13 @@ class Glossary:
         self._entries |= {plain_spelling(form): entry for entry, forms in listed for form in forms.split("|") if form}
         self._entries |= {plain_spelling(entry.term): entry for entry, _ in listed}
         self._fallback = fallback
-        self.look_up = lru_cache(maxsize=50_000)(self._look_up)
+
+    @cached_property
+    def look_up(self) -> Callable[[str], Entry | None]:
+        return lru_cache(maxsize=50_000)(self._look_up)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "look_up"}
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state, look_up=lru_cache(maxsize=50_000)(self._look_up))
 
     def meaning(self, word: str) -> str | None:
         entry = self.look_up(word) if len(word) <= _LONGEST_TERM else None

@@ -47,26 +47,32 @@ def check_offsets(rows: Sequence[Row], find_words: FindWords) -> None:
 
 
 def check_language(rows: Sequence[Row], language: str) -> None:
+    """Refuse a file that is mostly in the other language and, for the English model, any Japanese span."""
     if language == "en":
         name, model = "Japanese", JAPANESE_TAGGER
-        marked = (
-            row for row in rows for span in row["spans"] if has_japanese(row["text"][span["start"] : span["end"]])
-        )
         others = [row for row in rows if has_japanese(row["text"])]
-        wrong = next(marked, None)
+        wrong = [row for row in rows for span in row["spans"] if has_japanese(row["text"][span["start"] : span["end"]])]
     else:
-        name, model, wrong = "English", ENGLISH_TAGGER, None
+        name, model = "English", ENGLISH_TAGGER
         others = [row for row in rows if _ENGLISH_PHRASE.search(row["text"]) and not has_japanese(row["text"])]
-    if wrong := wrong or (others[0] if 2 * len(others) > len(rows) else None):
+        wrong = []
+    if 2 * len(others) > len(rows):
+        wrong += others
+    if wrong:
         raise ValueError(
-            f"{wrong['place']} is in {name}, which this model does not read. For such rows, start from "
+            f"{wrong[0]['place']} is in {name}, which this model does not read. For such rows, start from "
             f"--model_name_or_path {model}."
         )
 
 
+def name_uses(rows: Sequence[Row]) -> list[tuple[str, Row]]:
+    """Each row's label, or the type of each of its spans, with the row."""
+    return [(item.get("label", item.get("type")), row) for row in rows for item in row.get("spans", [row])]
+
+
 def check_names(rows: Sequence[Row], known: Sequence[str]) -> None:
     """Refuse a new label or span type that looks like a slip of the hand. `known` are the model's."""
-    uses = [(item.get("label", item.get("type")), row) for row in rows for item in row.get("spans", [row])]
+    uses = name_uses(rows)
     counts = Counter(name for name, _ in uses)
     # A file with none of the model's labels has names of its own, however like the model's they are.
     meant = known if counts.keys() & known or len(counts) == 1 or "spans" in rows[0] else []

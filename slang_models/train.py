@@ -106,14 +106,14 @@ def prepare(
     """Check a user's `own` rows, and limit which of their words are kept. A trained tagger also gets a lesson."""
     config = load_config(resolve(recipe.base_model)) if recipe.base_model else recipe.model_config()
     rows, is_ours = [row for split in corpus.values() for row in split], isinstance(config, TaggerConfig)
-    find_words = _SPLITTERS[config.language if is_ours else main_language(rows)].from_vocabulary([]).word_offsets
-    if own and is_ours:
-        check_language(rows, config.language)
     if own:
+        find_words = _SPLITTERS[config.language if is_ours else main_language(rows)].from_vocabulary([]).word_offsets
+        if is_ours:
+            check_language(rows, config.language)
         check_offsets(rows, find_words)
-    if recipe.base_model is None:
-        return {**corpus, "train": sharing_common_words(corpus["train"], find_words)} if own else corpus, None
-    if not (is_ours or (own and continues(config, rows))):
+        if recipe.base_model is None:
+            corpus = {**corpus, "train": sharing_common_words(corpus["train"], find_words)}
+    if recipe.base_model is None or not (is_ours or (own and continues(config, rows))):
         return corpus, None
     base = pipeline(recipe.base_model, device="cpu" if is_ours else arguments.device, dtype="float32")
     lesson = plan_lesson(base, corpus, arguments.seed, trust_labels=trust_labels or not own)

@@ -43,23 +43,25 @@ def adapt_classifier(
     """
     classifier = AbuseClassificationPipeline(model=model, tokenizer=tokenizer, device="cpu")
     old, texts = model.config.labels, [row["text"] for row in rows]
-    written = _rehearsal_texts(classifier, random.Random(seed))
-    remembered = classifier.probabilities(written)
-    if not set(labels) <= set(old):
-        joins = len(labels) == 1 or len(set(labels) & set(old)) > 1
-        _replace_labels(model, [*old, *labels] if joins else labels, rows, classifier.probabilities(texts))
-    new = model.config.labels
-    if new == old:
+    is_known = set(labels) <= set(old)
+    keeps_labels = is_known or len(labels) == 1 or len(set(labels) & set(old)) > 1
+    if keeps_labels:
+        rehearsal = _rehearsal_texts(classifier, random.Random(seed))
+        remembered = classifier.probabilities(rehearsal)
+    if is_known:
         # A change to the shared layers would move every post's score, where a word's vector moves only its own posts.
         model.lstm.requires_grad_(False)
         model.dense.requires_grad_(False)
+    else:
+        _replace_labels(model, [*old, *labels] if keeps_labels else labels, rows, classifier.probabilities(texts))
+    new = model.config.labels
 
     repeats = -(-_FEWEST_OWN_EXAMPLES // len(rows))
     texts, targets = texts * repeats, np.eye(len(new))[[new.index(row["label"]) for row in rows] * repeats]
     probes: list[Row] = []
-    if set(old) <= set(new):
-        probes = [{"text": written[at], "label": old[remembered[at].argmax()]} for at in range(_PROBES)]
-        texts += written[_PROBES:]
+    if keeps_labels:
+        probes = [{"text": rehearsal[at], "label": old[remembered[at].argmax()]} for at in range(_PROBES)]
+        texts += rehearsal[_PROBES:]
         targets = np.concatenate([targets, remembered[_PROBES:] @ np.equal.outer(old, new)])
     else:
         logger.warning("The labels %s replace the model's, so none of its behaviour is kept.", ", ".join(new))

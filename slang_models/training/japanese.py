@@ -4,7 +4,6 @@ import csv
 import gzip
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
 
 from transformers import TrainingArguments
 
@@ -15,8 +14,8 @@ from ..modeling.japanese.configuration_elmo import SHARED_SETTINGS, SlangElmoCrf
 from ..modeling.japanese.modeling_elmo import SlangElmoModel
 from ..modeling.japanese.modeling_elmo_crf import SlangElmoCrfForTokenClassification
 from ..modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
-from ..modeling.layers.count_table import hash_pair
 from ..spans import Row
+from .word_lists import phrase_keys
 
 
 @dataclass
@@ -64,8 +63,5 @@ class JapaneseResources:
             # A short reading is also part of many other words.
             if len(entry["reading"]) > 3 and not has_standard:
                 standard.setdefault(entry["reading"], 0)
-        encoded = tokenizer.encode_texts(list(standard))
-        hashes = (encoded.row(index)["char_hashes"][1:-1].tolist() for index in range(len(standard)))
-        return {
-            reduce(hash_pair, word): (1, flag) for word, flag in zip(hashes, standard.values(), strict=True) if word
-        }
+        encoded, flags = tokenizer.encode_texts(list(standard)), list(standard.values())
+        return {key: (1, flags[index]) for index, key, _ in phrase_keys(encoded, "char_hashes")}

@@ -12,7 +12,7 @@ from typing import Any
 from datasets import load_dataset
 
 from ..checkpoints import refuse_missing_folder
-from ..label_checks import check_names
+from ..label_checks import check_names, name_uses
 from ..reading.binary import read_dataset
 from ..reading.columns import Fields
 from ..reading.labelled import Names
@@ -68,7 +68,7 @@ def read_own_data(options: Namespace, read_rows: ReadRows, labels: Names) -> dic
         raise ValueError("--validation_file needs --train_file or --dataset_name.")
     if not options.trust_labels:
         check_names([row for rows in corpus.values() for row in rows], known)
-    uses = Counter(item.get("label", item.get("type")) for row in corpus["train"] for item in row.get("spans", [row]))
+    uses = Counter(name for name, _ in name_uses(corpus["train"]))
     logger.info("Labels: %s", ", ".join(f"{name!r} ({count})" for name, count in uses.most_common()) or "none")
     return corpus if "validation" in corpus else _hold_out(corpus["train"])
 

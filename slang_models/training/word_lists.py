@@ -1,6 +1,6 @@
 """Counts a tagger's word lists, and cross-fits them so that no training row finds its own labels there."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import reduce
 
 import numpy as np
@@ -35,14 +35,20 @@ def features_of(word_lists: WordLists, encoded: EncodedTexts, tokens: Integers) 
     return word_lists(inputs)[0].numpy().astype(np.float16)
 
 
+def phrase_keys(terms: EncodedTexts, name: str) -> Iterator[tuple[int, int, int]]:
+    """For each of `terms` that has tokens: its place, its key in the word list that reads `name`, and its length."""
+    for index in range(len(terms.lengths)):
+        if hashes := terms.row(index)[name][1:-1].tolist():
+            yield index, reduce(hash_pair, hashes), len(hashes)
+
+
 def overturn(word_lists: WordLists, terms: EncodedTexts) -> None:
     """Count each use of `terms` as a span as another use. A phrase that is never a span has no counts."""
     for name, word_list in word_lists.by_input().items():
         keys, counts = word_list.counts.keys, word_list.counts.values
-        for index in range(len(terms.lengths)):
-            if hashes := terms.row(index)[name][1:-1].tolist():
-                found = keys == reduce(hash_pair, hashes)
-                counts[found] = counts.new_tensor([0, int(counts[found].sum()) if len(hashes) == 1 else 0])
+        for _, key, length in phrase_keys(terms, name):
+            found = keys == key
+            counts[found] = counts.new_tensor([0, int(counts[found].sum()) if length == 1 else 0])
 
 
 class Tally:
