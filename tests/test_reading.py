@@ -6,7 +6,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 from openpyxl import Workbook
-from pyarrow import Table, parquet
+from pyarrow import DictionaryArray, Table, parquet
 
 from slang_models.modeling import tokenization
 from slang_models.reading import streams
@@ -229,8 +229,11 @@ def test_a_repeated_parquet_column_is_kept(tmp_path):
 def test_a_file_that_unpacks_to_too_much_is_refused(saved, tmp_path, monkeypatch):
     with ZipFile(tmp_path / "in.xlsx", "w", ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", bytes(40_000_000))
-    with pytest.raises(ValueError, match="100 times its size"):
-        list(read_texts(Source(str(tmp_path / "in.xlsx"))))
+    repeated = DictionaryArray.from_arrays([0] * 5000, ["a" * 20_000_000])
+    parquet.write_table(Table.from_arrays([repeated], ["text"]), tmp_path / "in.parquet", compression="zstd")
+    for name in ("in.xlsx", "in.parquet"):
+        with pytest.raises(ValueError, match="100 times its size"):
+            list(read_texts(Source(str(tmp_path / name))))
     monkeypatch.setattr(streams, "LARGEST_FILE", 1000)
     with pytest.raises(ValueError, match="once unpacked"):
         list(read_texts(saved("in.parquet.gz", gzip.compress(bytes(2000)))))

@@ -21,19 +21,28 @@ class Formula(str):
     """A formula that was saved without its value."""
 
 
+def _refuse_bomb(source: Source, sizes: Iterable[tuple[int, int]]) -> None:
+    if any(unpacked > LONGEST_LINE + 100 * packed for packed, unpacked in sizes):
+        raise ValueError(f"{source} unpacks to over 100 times its size, which is the limit. Save it as CSV.")
+
+
 def read_parquet(source: Source) -> Iterator[Row]:
     from pyarrow import ArrowException, parquet
 
     with source.open(whole=True) as file:
         try:
             table = parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
-            groups = map(table.metadata.row_group, range(table.num_row_groups))
-            if any(group.total_byte_size > LONGEST_LINE * (group.num_rows + 1) for group in groups):
-                raise ValueError(f"{source} has rows over the limit of {LONGEST_LINE:,} bytes.")
+            for group in map(table.metadata.row_group, range(table.num_row_groups)):
+                if group.total_byte_size > LONGEST_LINE * (group.num_rows + 1):
+                    raise ValueError(f"{source} has rows over the limit of {LONGEST_LINE:,} bytes.")
+                parts = map(group.column, range(group.num_columns))
+                _refuse_bomb(source, ((part.total_compressed_size, part.total_uncompressed_size) for part in parts))
             # `datasets` stores a class as a number, and its name in the metadata.
             features = json.loads((table.schema_arrow.metadata or {}).get(b"huggingface", "{}")).get("info", {})
             names = distinct_names([name or "column" for name in table.schema_arrow.names])
-            rows = (row for batch in table.iter_batches(16) for row in batch.rename_columns(names).to_pylist())
+            # One stored value can fill every row of a batch, so batches are tiny.
+            batches = table.iter_batches(2, use_threads=False)
+            rows = (row for batch in batches for row in batch.rename_columns(names).to_pylist())
             yield from read_dataset(rows, features.get("features", {}), source)
         except ArrowException as error:
             raise ValueError(f"{source} is not a whole Parquet file: {error}") from error
@@ -74,8 +83,7 @@ def read_xlsx(source: Source) -> Iterator[Row]:
 
     try:
         with source.open(whole=True) as file:
-            if any(part.file_size > LONGEST_LINE + 100 * part.compress_size for part in ZipFile(file).filelist):
-                raise ValueError(f"{source} unpacks to over 100 times its size, which is the limit. Save it as CSV.")
+            _refuse_bomb(source, ((part.compress_size, part.file_size) for part in ZipFile(file).filelist))
             books = [load_workbook(file, read_only=True, data_only=only) for only in (True, False)]
             tables, problems = {}, [] if books[0].worksheets else [f"{source} is Strict Open XML. Save it as CSV."]
             for title, state in ((sheet.title, sheet.sheet_state) for sheet in books[0].worksheets):

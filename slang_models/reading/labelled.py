@@ -16,7 +16,6 @@ from .texts import as_text, read_rows
 
 logger = logging.getLogger(__name__)
 SPAN_COLUMNS = ("spans", "tags", "ner_tags", "entities", "labels", "label", "tokens")
-LABEL_COLUMNS = ("label", "labels")
 UTF16_ADVICE = "Offsets must count code points. Tools that run in a browser count an emoji as two (UTF-16)"
 Reader = Callable[[Source], Iterable[Row]]
 
@@ -62,7 +61,7 @@ def read_span_rows(source: Source, types: Names, read: Reader = read_rows) -> li
 
 def read_label_rows(source: Source, labels: Names, read: Reader = read_rows) -> list[Fields]:
     """Rows of `text`, `label`, which is a name, and `place`."""
-    source = replace(source, labels=LABEL_COLUMNS)
+    source = replace(source, labels=("label", "labels"))
     return _read_labelled(source, read, lambda value, label, _: {"text": as_text(value, "it"), "label": labels(label)})
 
 
