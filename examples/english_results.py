@@ -1,9 +1,103 @@
-"""Score English taggers beside a word list.
+"""Score English taggers, beside a word list, on our corpus, on OpenSub-Slang and on text that has no slang.
 
 python examples/english_results.py slang-bilstm-crf --data_dir data
 """
 
-from slang_models.experiments.english_results import main
+from argparse import ArgumentParser
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from transformers.utils.logging import disable_progress_bar
+
+from slang_models.corpora import load_rows
+from slang_models.data_builders.builder import split_by_hash
+from slang_models.data_builders.files import SourceFiles
+from slang_models.data_builders.own_labels import read_jsonl
+from slang_models.data_builders.sources.wsj import read_wsj
+from slang_models.evaluation.ambiguity import find_uses, sense_scores
+from slang_models.evaluation.mistakes import find_spans, tagger_intervals
+from slang_models.inference.pipelines import pipeline
+from slang_models.metrics import Rows, score_tagger, slang_forms
+from slang_models.modeling.english.tokenization_english import EnglishSlangTokenizer
+from slang_models.publishing.cards import markdown_table
+from slang_models.spans import Corpus, Row, Span, overlaps
+from slang_models.training.command_line import reporting
+
+Tag = Callable[[Sequence[Row]], Rows]
+
+
+class Benchmarks:
+    """The `split` is "test", or for tuning "validation", which takes only a tenth of the WSJ sentences."""
+
+    def __init__(self, split: str, data_dir: str | None) -> None:
+        self.social: Corpus = load_rows("english", "social", data_dir)
+        self.rows, self.opensub = self.social[split], load_rows("english", "opensub", data_dir)[split]
+        news = [text for text in read_wsj(SourceFiles(data_dir)) if split in ("test", split_by_hash(text))]
+        self.plain: dict[str, list[Row]] = {"WSJ": [{"text": text} for text in news]}
+        for row in read_jsonl("en-held-out"):
+            self.plain.setdefault(row["kind"], []).append(row)
+        self.find_words = EnglishSlangTokenizer.from_vocabulary([]).word_offsets
+
+    def word_list(self) -> Tag:
+        """Flags every form that is slang in at least half of its uses in training, the longest first."""
+        train = self.social["train"]
+        uses = Counter(
+            (form, is_slang) for _, form, _, is_slang in find_uses(train, slang_forms(train), self.find_words)
+        )
+        listed = {form for form, _ in uses if uses[form, True] >= uses[form, False]}
+
+        def tag(rows: Sequence[Row]) -> Rows:
+            spans: list[list[Span]] = [[] for _ in rows]
+            found = find_uses([{"text": row["text"], "spans": []} for row in rows], listed, self.find_words)
+            for row, _, (start, end), _ in sorted(found, key=lambda use: -len(use[1])):
+                if not overlaps((start, end), spans[row]):
+                    spans[row].append({"start": start, "end": end, "type": "listed"})
+            return spans
+
+        return tag
+
+    def measure(self, tag: Tag) -> dict[str, float | str]:
+        found, subtitles = tag(self.rows), tag(self.opensub)
+        scores = score_tagger(found, self.rows, slang_forms(self.social["train"]))
+        phrases = [
+            {**row, "spans": [span for span in row["spans"] if " " in row["text"][span["start"] : span["end"]]]}
+            for row in self.rows
+        ]
+        senses = sense_scores(found, self.rows, self.social["train"], self.find_words)
+        return {
+            "Span F1": _with_interval(found, self.rows, "span_f1"),
+            "Span precision": scores["span_precision"],
+            "Span recall": scores["span_recall"],
+            "Recall of unseen forms": scores["unseen_recall"],
+            "Recall of spans of several words": score_tagger(found, phrases)["span_recall"],
+            "Balanced accuracy on ambiguous forms": senses["ambiguous_balanced_accuracy"],
+            "OpenSub sentence F1": _with_interval(subtitles, self.opensub, "detection_f1"),
+            "OpenSub word F1": _with_interval(subtitles, self.opensub, "token_f1"),
+            **{f"Flagged: {kind}": sum(map(bool, tag(rows))) / max(len(rows), 1) for kind, rows in self.plain.items()},
+        }
+
+
+def _with_interval(predictions: Rows, rows: Sequence[Row], measure: str) -> str:
+    low, high = tagger_intervals(predictions, rows)[measure]
+    return f"{100 * score_tagger(predictions, rows)[measure]:.1f} ({100 * low:.1f} to {100 * high:.1f})"
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    parser = ArgumentParser(description=__doc__)
+    parser.add_argument("models", nargs="+", help="bundled names, folders or Hub ids")
+    parser.add_argument("--split", choices=["validation", "test"], default="test")
+    parser.add_argument("--data_dir", help="a folder with the sources' files; OpenSub-Slang has no download")
+    options = parser.parse_args(argv)
+    disable_progress_bar()
+    with reporting(parser):
+        benchmarks = Benchmarks(options.split, options.data_dir)
+        columns = [benchmarks.measure(benchmarks.word_list())]
+        columns += [benchmarks.measure(partial(find_spans, pipeline(model))) for model in options.models]
+        header = ["%", "Word list", *(Path(model).name for model in options.models)]
+        print(markdown_table(header, {name: [column[name] for column in columns] for name in columns[0]}))
+
 
 if __name__ == "__main__":
     main()

@@ -1,6 +1,6 @@
 """Label unlabelled English text with a teacher: python examples/label_text.py TEACHER"""
 
-from slang_models.label_text import main
+from slang_models.training.tagger.label_text import main
 
 if __name__ == "__main__":
     main()

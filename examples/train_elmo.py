@@ -4,7 +4,7 @@ accelerate launch examples/train_elmo.py --recipe examples/recipes/pretraining/p
     --embeddings vectors --output_dir elmo
 """
 
-from slang_models.pretrain import elmo_main
+from slang_models.training.elmo.pretrain import elmo_main
 
 if __name__ == "__main__":
     elmo_main()

@@ -3,7 +3,7 @@
 python examples/train_embeddings.py --recipe examples/recipes/pretraining/paper.yaml --text a.txt --output_dir vectors
 """
 
-from slang_models.pretrain import embeddings_main
+from slang_models.training.elmo.pretrain import embeddings_main
 
 if __name__ == "__main__":
     embeddings_main()

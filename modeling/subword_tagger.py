@@ -11,14 +11,14 @@ from torch.nn.functional import cross_entropy, pad
 from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
 from .configuration import labels_of
-from .encoded_texts import EncodedTexts, Offsets
 from .layers.alignment import Alignment
 from .layers.bio import IGNORED_LABEL, BioScheme
 from .layers.crf import IMPOSSIBLE, ConditionalRandomField
 from .layers.windows import Windows
 from .layers.word_level import decoding_of_pieces
-from .seen_text import GivenOffsets, as_seen
 from .tagger import TOKENS_PER_PASS, Screening, TaggerOutput, tagger_output
+from .text.encoded_texts import EncodedTexts, Offsets
+from .text.seen_text import GivenOffsets, as_seen
 from .tokenization import checked_text
 
 _LONGEST_WINDOW = 254

@@ -12,8 +12,8 @@ import torch
 from tokenizers import Encoding, Tokenizer, models, processors
 from transformers import BatchEncoding, PreTrainedTokenizerFast
 
-from .encoded_texts import EncodedTexts, Integers, Offsets
-from .seen_text import GivenOffsets, as_given, as_seen
+from .text.encoded_texts import EncodedTexts, Integers, Offsets
+from .text.seen_text import GivenOffsets, as_given, as_seen
 
 # The boundary token starts and ends every text, so that an empty text still has tokens.
 SPECIAL_TOKENS = PAD_TOKEN, UNKNOWN_TOKEN, BOUNDARY_TOKEN = "<pad>", "<unk>", "<s>"

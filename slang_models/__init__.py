@@ -10,11 +10,11 @@ from .checkpoints import checkpoint
 
 if TYPE_CHECKING:
     from .corpora import load_corpus
-    from .highlighting import highlight
-    from .pipelines import pipeline
+    from .inference.pipelines import pipeline
+    from .reports.highlighting import highlight
 
 __all__ = ["checkpoint", "highlight", "load_corpus", "pipeline"]
-_MODULE_OF = {"highlight": "highlighting", "load_corpus": "corpora", "pipeline": "pipelines"}
+_MODULE_OF = {"highlight": "reports.highlighting", "load_corpus": "corpora", "pipeline": "inference.pipelines"}
 
 # In a checkout, `modeling` and `data_builders` lie beside this folder; a wheel has them inside it.
 _checkout = Path(__file__).parent.parent

@@ -8,8 +8,8 @@ from typing import Any
 
 from torch import Tensor
 
-from .modeling.encoded_texts import Offsets
 from .modeling.layers.bio import IGNORED_LABEL, BioScheme
+from .modeling.text.encoded_texts import Offsets
 
 Span = Mapping[str, Any]
 Row = Mapping[str, Any]

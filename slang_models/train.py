@@ -13,32 +13,32 @@ from transformers import AutoModel, TrainingArguments, set_seed
 from .checkpoints import resolve
 from .corpora import load_rows
 from .data_builders.files import SourceFiles
-from .evaluation import score_splits
-from .label_checks import check_language, check_offsets
-from .loading import load_config, load_model, load_tokenizer
+from .evaluation.mistakes import score_splits
+from .inference.pipelines import pipeline
+from .inference.pretrained import load_config, load_model, load_tokenizer
+from .inference.tagging import SlangTaggingPipeline, TransformerTaggingPipeline
 from .modeling.configuration import SPAN_TYPES, TaggerConfig, VersionedConfig, labels_of, set_labels
 from .modeling.english.tokenization_english import EnglishSlangTokenizer
 from .modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
 from .modeling.layers.bio import bio_labels, is_bio
 from .modeling.subword_tagger import SubwordTagger
-from .pipelines import pipeline
 from .publishing.cards import describe_scores, inherited_card, make_card, stricter_licence
 from .publishing.hub import Destination
 from .reading.labelled import Names, read_span_rows
 from .spans import Corpus, span_types
-from .tagging import SlangTaggingPipeline, TransformerTaggingPipeline
 from .training.command_line import parse_training_arguments, recipe_parser, reporting
-from .training.distillation import read_teacher_rows
-from .training.english import EnglishResources
-from .training.export import finish, finished_model, save_model
-from .training.japanese import JapaneseResources
-from .training.lesson import Lesson, plan_lesson
+from .training.label_checks import check_language, check_offsets
 from .training.own_data import NO_VALIDATION, add_own_data_flags, read_own_data
 from .training.privacy import shareable, sharing_common_words
 from .training.recipe import Recipe, from_settings, read_recipe
-from .training.tagger import TaggerTrainer
-from .training.tagger_adaptation import ADAPTATION_DEFAULTS, WORD_VECTOR_BOOST, adapt_tagger
-from .training.transformer import TRANSFORMER_DEFAULTS, continues, load_transformer, main_language
+from .training.saving import finish, finished_model, save_model
+from .training.tagger.adaptation import ADAPTATION_DEFAULTS, WORD_VECTOR_BOOST, adapt_tagger
+from .training.tagger.distillation import read_teacher_rows
+from .training.tagger.english import EnglishResources
+from .training.tagger.japanese import JapaneseResources
+from .training.tagger.lesson import Lesson, plan_lesson
+from .training.tagger.trainer import TaggerTrainer
+from .training.tagger.transformer import TRANSFORMER_DEFAULTS, continues, load_transformer, main_language
 
 RESOURCES: dict[str, Any] = {"english": EnglishResources, "japanese": JapaneseResources}
 _SPLITTERS: dict[str, Any] = {"en": EnglishSlangTokenizer, "ja": JapaneseSlangTokenizer}

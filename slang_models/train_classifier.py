@@ -12,17 +12,18 @@ from transformers import TrainingArguments, set_seed
 from .checkpoints import CLASSIFIER, resolve
 from .corpora import load_rows
 from .data_builders.files import SourceFiles
-from .evaluation import evaluate_classifier
-from .loading import load_config
+from .evaluation.mistakes import evaluate_classifier
+from .evaluation.robustness import describe_moderation, measure_moderation
+from .inference.moderation import AbuseClassificationPipeline
+from .inference.pipelines import pipeline
+from .inference.pretrained import load_config
 from .modeling.configuration import labels_of
-from .moderation import AbuseClassificationPipeline
-from .moderation_report import describe_moderation, measure_moderation
-from .pipelines import pipeline
 from .publishing.cards import describe_scores, inherited_card, make_card
 from .publishing.hub import Destination
 from .reading.labelled import Names, read_label_rows
 from .spans import Corpus
-from .training.classifier import (
+from .training.classifier.adaptation import ADAPTATION_DEFAULTS, adapt_classifier
+from .training.classifier.fitting import (
     CLASSIFIER_DEFAULTS,
     Corpora,
     Vocabulary,
@@ -31,12 +32,11 @@ from .training.classifier import (
     train_on,
     with_settings,
 )
-from .training.classifier_adaptation import ADAPTATION_DEFAULTS, adapt_classifier
-from .training.classifier_recipe import ClassifierRecipe
+from .training.classifier.recipe import ClassifierRecipe
 from .training.command_line import parse_training_arguments, recipe_parser, reporting
-from .training.export import finish, finished_model, save_model
 from .training.own_data import NO_VALIDATION, add_own_data_flags, read_own_data
 from .training.recipe import read_recipe
+from .training.saving import finish, finished_model, save_model
 from .training.trainer import LATEST
 
 _TASK = "text-classification"

@@ -13,8 +13,8 @@ from slang_models.modeling.hinglish.tokenization_hinglish import HinglishTokeniz
 from slang_models.modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
 from slang_models.modeling.layers.count_table import hash_text
 from slang_models.modeling.tokenization import SPECIAL_TOKENS
-from slang_models.training.examples import encode_rows
-from slang_models.training.word_lists import Tally
+from slang_models.training.tagger.examples import encode_rows
+from slang_models.training.tagger.word_lists import Tally
 
 ROWS = [
     {"text": "that party was lit", "spans": [{"start": 15, "end": 18, "type": "NEW_SENSE"}]},

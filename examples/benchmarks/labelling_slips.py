@@ -14,7 +14,7 @@ import slang_models
 from slang_models import train
 from slang_models.checkpoints import ENGLISH_TAGGER, JAPANESE_TAGGER
 from slang_models.corpora import load_rows
-from slang_models.evaluation import find_spans
+from slang_models.evaluation.mistakes import find_spans
 from slang_models.metrics import score_tagger, span_form
 from slang_models.reading.labelled import Names, read_span_rows
 from slang_models.reading.streams import Source

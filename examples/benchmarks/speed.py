@@ -8,7 +8,6 @@ flair needs transformers 4, so it and spaCy run in an environment of their own:
 
 import json
 import os
-import pickle
 import random
 import subprocess
 import sys
@@ -19,12 +18,13 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from systems import save_tfidf
+
 from slang_models import load_corpus
 from slang_models.data_builders.files import SourceFiles
 from slang_models.data_builders.own_labels import unlabelled
 from slang_models.data_builders.sources.open2ch import read_open2ch
 from slang_models.data_builders.sources.social_media import read_goemotions, read_tweeteval
-from slang_models.experiments.tfidf import TfidfBaseline
 
 TEXTS = 10_500
 MEASURE = Path(__file__).resolve().with_name("measure.py")
@@ -96,7 +96,7 @@ def japanese(options: Namespace) -> Iterator[str]:
 
 def hinglish(options: Namespace) -> Iterator[str]:
     corpus = {split: rows.to_list() for split, rows in load_corpus("hinglish", data_dir=options.data_dir).items()}
-    Path("tfidf.pickle").write_bytes(pickle.dumps(TfidfBaseline({split: rows[::4] for split, rows in corpus.items()})))
+    save_tfidf({split: rows[::4] for split, rows in corpus.items()})
     texts = random.Random(1).sample([row["text"] for row in corpus["test"]], TEXTS)
     return compare(options, dict.fromkeys(("hinglish-abuse-lstm", "TF-IDF"), ("both", save("hi.txt", texts))))
 

@@ -6,11 +6,15 @@ barely trained, as only their speed is measured, and they are made to find few s
 
 import json
 import pickle
+import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
+
+# The TF-IDF baseline is among the experiments.
+sys.path.append(str(Path(__file__).resolve().parents[1]))
 
 Run = Callable[[Any], Any]
 BUNDLED = ("slang-bilstm-crf", "slang-ja-elmo-crf", "hinglish-abuse-lstm")
@@ -113,6 +117,12 @@ def spacy(texts: list[str]) -> Run:
     return lambda batch: [document.ents for document in nlp.pipe(batch, batch_size=256)]
 
 
+def save_tfidf(corpus: Any) -> None:
+    from experiments.tfidf import TfidfBaseline
+
+    Path("tfidf.pickle").write_bytes(pickle.dumps(TfidfBaseline(corpus)))
+
+
 def tfidf(texts: list[str]) -> Run:
     """The benchmark trains it once, into the current folder."""
     return pickle.loads(Path("tfidf.pickle").read_bytes()).probabilities
@@ -123,8 +133,8 @@ def train_ours(lines: list[str]) -> Run:
     from transformers import AutoConfig, AutoModel, TrainingArguments
 
     from slang_models.modeling.english.tokenization_english import EnglishSlangTokenizer
-    from slang_models.training.examples import Views
-    from slang_models.training.tagger import TaggerTrainer
+    from slang_models.training.tagger.examples import Views
+    from slang_models.training.tagger.trainer import TaggerTrainer
 
     def train(lines: list[str]) -> None:
         rows = list(map(json.loads, lines))

@@ -9,9 +9,9 @@ from typing import ClassVar
 import numpy as np
 from tokenizers import Regex, Tokenizer, normalizers, pre_tokenizers
 
-from ..encoded_texts import EncodedTexts, Integers, LazyOffsets, Offsets
 from ..layers.count_table import hash_text
-from ..seen_text import GivenOffsets, as_seen
+from ..text.encoded_texts import EncodedTexts, Integers, LazyOffsets, Offsets
+from ..text.seen_text import GivenOffsets, as_seen
 from ..tokenization import BOUNDARY_ID, BOUNDARY_TOKEN, UNKNOWN_ID, FeatureTokenizer, TokenCache
 from . import spelling
 

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import numpy as np
 from tokenizers import Tokenizer, pre_tokenizers
 
-from ..encoded_texts import EncodedTexts, Integers, Offsets
+from ..text.encoded_texts import EncodedTexts, Integers, Offsets
 from ..tokenization import BOUNDARY_TOKEN, UNKNOWN_ID, FeatureTokenizer
 from . import spelling
 

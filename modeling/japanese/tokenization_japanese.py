@@ -8,8 +8,8 @@ from typing import ClassVar
 import numpy as np
 from tokenizers import Regex, Tokenizer, decoders, pre_tokenizers
 
-from ..encoded_texts import Integers, Offsets
 from ..layers.count_table import hash_pair, hash_text
+from ..text.encoded_texts import Integers, Offsets
 from ..tokenization import BOUNDARY_ID, BOUNDARY_TOKEN, UNKNOWN_ID, FeatureTokenizer
 from .characters import TOKEN_PATTERN, Place, Script, fold_kana, normal_form, script
 from .language import without_other_languages

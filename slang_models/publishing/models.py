@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ..checkpoints import resolve
-from ..loading import load_config, load_tokenizer, refuse_damaged_files
+from ..inference.pretrained import load_config, load_tokenizer, refuse_damaged_files
 from .cards import make_card
 from .hub import Destination
 

@@ -7,7 +7,7 @@ import torch
 from transformers import AutoModel
 
 from ..checkpoints import resolve
-from ..loading import load_model, load_tokenizer
+from ..inference.pretrained import load_model, load_tokenizer
 from ..modeling.english.modeling_bilstm import SlangBiLstmPreTrainedModel
 from ..modeling.hinglish.modeling_lstm import HinglishLstmForSequenceClassification
 from ..modeling.japanese.joint_embeddings import JointEmbeddings

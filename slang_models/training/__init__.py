@@ -1,1 +1,1 @@
-"""Trains a tagger from a recipe. `slang_models.train` is its command line."""
+"""What all training runs share."""

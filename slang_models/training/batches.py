@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.utils.data import Dataset, Sampler
 
-from ..modeling.encoded_texts import EncodedTexts, Integers
+from ..modeling.text.encoded_texts import EncodedTexts, Integers
 
 Batch = dict[str, Tensor]
 _BATCHES_SORTED_TOGETHER = 50

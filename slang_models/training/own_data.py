@@ -12,11 +12,11 @@ from typing import Any
 from datasets import load_dataset
 
 from ..checkpoints import refuse_missing_folder
-from ..label_checks import check_names, name_uses
 from ..reading.binary import read_dataset
 from ..reading.columns import Fields
 from ..reading.labelled import Names
 from ..reading.streams import DEFAULT_ENCODING, Source
+from .label_checks import check_names, name_uses
 
 logger = logging.getLogger(__name__)
 ReadRows = Callable[..., list[Fields]]

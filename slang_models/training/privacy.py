@@ -7,11 +7,11 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..ambiguity import FindWords, find_uses
-from ..batching import chunks
+from ..evaluation.ambiguity import FindWords, find_uses
+from ..inference.batching import chunks
 from ..metrics import slang_forms
-from ..modeling.encoded_texts import Offsets
 from ..modeling.japanese.language import blank
+from ..modeling.text.encoded_texts import Offsets
 from ..spans import Row
 
 FEWEST_TEXTS_WITH_A_WORD = 20

@@ -9,7 +9,7 @@ import yaml
 from transformers import CONFIG_MAPPING
 
 from ..modeling.configuration import TaggerConfig
-from .examples import Views
+from .tagger.examples import Views
 
 Settings = TypeVar("Settings")
 

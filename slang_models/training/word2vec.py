@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..batching import chunks
+from ..inference.batching import chunks
 from ..modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
 from ..modeling.tokenization import SPECIAL_TOKENS
 

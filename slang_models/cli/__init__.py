@@ -1,0 +1,5 @@
+"""The `slang-models` command."""
+
+from .options import main
+
+__all__ = ["main"]

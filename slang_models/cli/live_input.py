@@ -1,0 +1,48 @@
+"""Groups the rows of a pipe or a terminal into chunks, without waiting for rows that have not come."""
+
+from collections.abc import Iterable, Iterator
+from threading import Condition, Thread
+
+from ..inference.batching import is_full
+from ..reading.columns import Fields
+
+Rows = list[tuple[str, Fields]]
+
+
+class LiveChunks:
+    """A thread reads ahead, by at most one chunk. Each step gives all that it has read, and its error comes last."""
+
+    def __init__(self, rows: Iterable[tuple[str, Fields]]) -> None:
+        self._waiting: Rows = []
+        self._characters, self._changed = 0, Condition()
+        self._end: Exception | None = None
+        Thread(target=self._read, args=[rows], daemon=True).start()
+
+    def _read(self, rows: Iterable[tuple[str, Fields]]) -> None:
+        end: Exception = StopIteration()
+        try:
+            for row in rows:
+                with self._changed:
+                    while is_full(len(self._waiting), self._characters):
+                        self._changed.wait()
+                    self._waiting.append(row)
+                    self._characters += len(row[0])
+                    self._changed.notify()
+        except Exception as error:
+            end = error
+        with self._changed:
+            self._end = end
+            self._changed.notify()
+
+    def __iter__(self) -> Iterator[Rows]:
+        return self
+
+    def __next__(self) -> Rows:
+        with self._changed:
+            while not self._waiting:
+                if self._end:
+                    raise self._end
+                self._changed.wait()
+            chunk, self._waiting, self._characters = self._waiting, [], 0
+            self._changed.notify()
+        return chunk

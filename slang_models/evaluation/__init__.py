@@ -1,0 +1,1 @@
+"""Scores models, lists their mistakes, and checks how robust they are."""

@@ -1,0 +1,71 @@
+"""Sends each stretch of a text to the bundled tagger for its script, and joins their results."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from math import prod
+
+from ..checkpoints import ENGLISH_TAGGER, JAPANESE_TAGGER
+from ..cli.writers import Result
+from ..modeling.japanese.language import KANA, KANJI, blank, has_japanese, without_other_languages
+from ..modeling.text.seen_text import as_given, as_seen
+from .batching import chunks
+
+_LATIN_WORD = re.compile(r"(?<![A-Za-z])(?![wW]+(?![A-Za-z]))[A-Za-z]+")
+# Single Latin words go to both models, as Japanese has slang of its own among them. Its initials and "www" are its own.
+_ENGLISH_PHRASE = re.compile(f"{_LATIN_WORD.pattern}(?:[ -@’]{{1,8}}{_LATIN_WORD.pattern})+")
+_PHRASE_OR_BORROWED = re.compile(rf"(?P<phrase>{_ENGLISH_PHRASE.pattern})|\b(?:[A-Z]{{1,2}}|[wW]+)\b")
+_NOT_FOR_ENGLISH = re.compile(f"[{KANA}{KANJI}\u3001-\u3007ー・ｰﾞﾟ\uac00-\ud7a3]+")
+_LAUGHTER = re.compile(r"(?<![\w./@#])(?:[wｗ]{4,}(?!\.?\w)|[wｗ]{3}\W*\Z|\A[wｗ]{2}\Z)")
+_JAPANESE_LETTERS_PER_WORD = 2
+
+
+def split_by_script(text: str) -> dict[str, str]:
+    """What each model reads of a text as seen, with spaces for the rest. The main language comes first."""
+    if text.isascii() and "ww" not in text:
+        return {ENGLISH_TAGGER: text}
+    english = _NOT_FOR_ENGLISH.sub(blank, text)
+    if not has_japanese(text) and not _LAUGHTER.search(without_other_languages(text)):
+        return {ENGLISH_TAGGER: english}
+    japanese, words = _ENGLISH_PHRASE.sub(blank, text), len(_LATIN_WORD.findall(text))
+    if not words:
+        return {JAPANESE_TAGGER: japanese}
+    if sum(map(len, _NOT_FOR_ENGLISH.findall(text))) >= _JAPANESE_LETTERS_PER_WORD * words:
+        english = _PHRASE_OR_BORROWED.sub(lambda match: match["phrase"] or blank(match), english)
+        return {JAPANESE_TAGGER: japanese, ENGLISH_TAGGER: english}
+    return {ENGLISH_TAGGER: english, JAPANESE_TAGGER: japanese}
+
+
+class Router:
+    """Loads each tagger when a text first needs it."""
+
+    def __init__(self, load: Callable[[str], Callable[[Iterable[str]], Iterable[Result]]]) -> None:
+        self.load = cache(load)
+
+    def __call__(self, texts: Iterable[str]) -> Iterator[Result]:
+        for chunk in chunks(texts):
+            parts = [split_by_script(as_seen(text)) for text in chunk]
+            results = {
+                name: iter(self.load(name)([own[name] for own in parts if name in own]))
+                for name in {name for own in parts for name in own}
+            }
+            yield from (
+                _join(text, [next(results[name]) for name in own]) for text, own in zip(chunk, parts, strict=True)
+            )
+
+
+def _join(text: str, results: list[Result]) -> Result:
+    """Where spans overlap, the main language's stays."""
+    main, *others = results
+    if not others and main["text"] == text:
+        return main
+    taken = {at for span in main["spans"] for at in range(span["start"], span["end"])}
+    added = [span for other in others for span in other["spans"] if taken.isdisjoint(range(span["start"], span["end"]))]
+    found = sorted([*main["spans"], *added], key=lambda span: span["start"])
+    offsets = as_given(text, [(span["start"], span["end"]) for span in found])
+    spans = [
+        {**span, "word": text[start:end], "start": start, "end": end}
+        for span, (start, end) in zip(found, offsets, strict=True)
+    ]
+    score = 1 - prod(1 - result["score"] for result in results)
+    return {**main, "text": text, "has_slang": bool(spans), "score": score, "spans": spans}

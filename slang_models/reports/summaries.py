@@ -1,0 +1,96 @@
+"""What a report says of a stream of results, gathered in memory that doesn't grow with the stream."""
+
+import heapq
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+
+from ..cli.writers import Result
+from ..glossary.entries import Entry
+from ..glossary.inflection import plain_spelling
+
+_EXAMPLES = 2
+_MOST_TERMS = 50_000
+_MOST_POSTS = 15
+_CONTEXT, _LONGEST_POST, _LONGEST_TERM = 70, 400, 60
+
+
+@dataclass
+class Term:
+    """`examples` are the surest distinct uses, as (score, a result cut down to the span's surroundings)."""
+
+    name: str
+    meaning: str | None
+    span_type: str
+    uses: int = 0
+    examples: list[tuple[float, Result]] = field(default_factory=list)
+
+
+@dataclass
+class SlangSummary:
+    texts: int = 0
+    with_slang: int = 0
+    spans: int = 0
+    terms: dict[str, Term] = field(default_factory=dict)
+
+    def commonest(self) -> list[Term]:
+        return sorted(self.terms.values(), key=lambda term: (-term.uses, -term.examples[0][0]))
+
+
+@dataclass
+class LabelSummary:
+    """`surest` has the most confident distinct posts of each label, as (score, result)."""
+
+    counts: Counter[str] = field(default_factory=Counter)
+    surest: dict[str, list[tuple[float, Result]]] = field(default_factory=dict)
+
+
+def summarise_slang(results: Iterable[Result], look_up: Callable[[str, str], Entry | None]) -> SlangSummary:
+    """Uses of one glossary entry count as one term. `look_up` takes a language and a word. Blank texts don't count."""
+    summary = SlangSummary()
+    for result in results:
+        summary.texts += bool(result["text"].strip())
+        summary.with_slang += result["has_slang"]
+        summary.spans += len(result["spans"])
+        for span in result["spans"]:
+            word = span["word"][:_LONGEST_TERM]
+            name, meaning = look_up(result["language"], word) or (word.casefold(), None)
+            term = summary.terms.setdefault(
+                name if meaning else plain_spelling(name), Term(name, meaning, span["type"])
+            )
+            term.uses += 1
+            if len(term.examples) < _EXAMPLES or span["score"] > term.examples[-1][0]:
+                _keep_surest(term.examples, span["score"], _around(span, result), _EXAMPLES)
+        if len(summary.terms) > _MOST_TERMS:
+            summary.terms = dict(heapq.nlargest(_MOST_TERMS // 2, summary.terms.items(), key=lambda item: item[1].uses))
+    return summary
+
+
+def summarise_labels(results: Iterable[Result]) -> LabelSummary:
+    summary = LabelSummary()
+    for result in (result for result in results if result["text"].strip()):
+        if not summary.counts:
+            summary.counts.update(dict.fromkeys(result["scores"], 0))
+        summary.counts[result["label"]] += 1
+        posts, score = summary.surest.setdefault(result["label"], []), result["scores"][result["label"]]
+        if len(posts) < _MOST_POSTS or score > posts[-1][0]:
+            text = result["text"][:_LONGEST_POST] + "…" * (len(result["text"]) > _LONGEST_POST)
+            _keep_surest(posts, score, {**result, "text": text}, _MOST_POSTS)
+    return summary
+
+
+def _keep_surest(kept: list[tuple[float, Result]], score: float, result: Result, count: int) -> None:
+    if all(result["text"] != other["text"] for _, other in kept):
+        kept[:] = sorted([*kept, (score, result)], key=lambda item: -item[0])[:count]
+
+
+def _around(span: Result, result: Result) -> Result:
+    text, stop = result["text"], min(span["end"], span["start"] + _LONGEST_TERM)
+    start, end = max(span["start"] - _CONTEXT, 0), stop + _CONTEXT
+    before = "…" * (start > 0) + text[start : span["start"]]
+    word = text[span["start"] : stop]
+    return {
+        "text": before + word + text[stop:end] + "…" * (end < len(text)),
+        "language": result["language"],
+        "spans": [{**span, "word": word, "start": len(before), "end": len(before) + len(word)}],
+    }

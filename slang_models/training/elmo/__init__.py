@@ -1,0 +1,1 @@
+"""Pre-trains the Japanese vectors and language model."""

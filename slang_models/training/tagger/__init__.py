@@ -1,0 +1,1 @@
+"""Trains the taggers. `slang_models.train` is the command line."""

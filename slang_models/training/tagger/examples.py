@@ -1,0 +1,77 @@
+"""Turns labelled rows into a tagger's training examples."""
+
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from ...inference.batching import chunks
+from ...modeling.layers.bio import IGNORED_LABEL
+from ...modeling.text.encoded_texts import EncodedTexts
+from ...spans import Row, spans_to_tags
+from ..batches import compact
+from ..privacy import shareable
+from .augmentation import add_asides, add_lead_ins, draw_spans, recase
+from .word_lists import Table, Tally, find_word_lists
+
+
+@dataclass
+class Views:
+    """How training rows become an epoch's examples.
+
+    Args:
+        count: How many copies of the rows an epoch has, each with its own folds and changes of case.
+        recased_share: The share of rows in a view whose case is changed.
+        aside_share: The share of written rows with one span that get a second, such as "lol", at one end.
+        lead_in_share: The share of rows that get other text in front.
+        hidden_share: The share of slang forms that a fold's word lists lack, which teaches the model to find new slang.
+        repeats: How many times a view holds each row of a `source`, where that isn't once. A fraction is a chance.
+        fewest_uses: A word that is never slang is left out of the word lists unless it has this many uses.
+    """
+
+    count: int = 1
+    recased_share: float = 0.0
+    aside_share: float = 0.0
+    lead_in_share: float = 0.0
+    hidden_share: float = 0.0
+    repeats: Mapping[str, float] = field(default_factory=dict)
+    fewest_uses: int = 1
+
+    def examples(
+        self, rows: Sequence[Row], model: Any, tokenizer: Any, seed: int, known: Mapping[str, Table] | None = None
+    ) -> EncodedTexts:
+        """Also leaves the model's word lists counted on all the rows, on top of the `known` counts."""
+        word_lists, label2id = find_word_lists(model), model.config.label2id
+        generator, numbers = random.Random(seed), np.random.default_rng(seed)
+        repeats = np.array([self.repeats.get(row.get("source", ""), 1) for row in rows])
+        views, is_private = [], any(shareable(row) is not row for row in rows)
+        for _ in range(self.count):
+            changed = add_asides(draw_spans(rows, generator), self.aside_share, generator)
+            view = encode_rows(recase(changed, self.recased_share, generator), tokenizer, label2id)
+            if word_lists is not None:
+                counted = encode_rows(list(map(shareable, changed)), tokenizer, label2id) if is_private else view
+                tally = Tally(word_lists, counted, model.scheme, known=known, fewest_uses=self.fewest_uses)
+                view.inputs["word_list_features"] = tally.cross_fit(numbers, self.hidden_share, view)
+            # Rows are repeated and joined after cross-fitting, or they would find their own copies in the lists.
+            chosen = np.repeat(np.arange(len(rows)), (repeats + numbers.random(len(rows))).astype(int))
+            views.append(add_lead_ins(view, chosen, self.lead_in_share, model.scheme.outside, generator))
+        if word_lists is not None:
+            likeliest = encode_rows(draw_spans(list(map(shareable, rows)), None), tokenizer, label2id)
+            Tally(word_lists, likeliest, model.scheme, known=known, fewest_uses=self.fewest_uses).fill()
+        return EncodedTexts.join(views)
+
+
+def encode_rows(rows: Sequence[Row], tokenizer: Any, label2id: Mapping[str, int]) -> EncodedTexts:
+    """The tokenizer's inputs, and `labels`."""
+    parts = []
+    for some in chunks(rows):
+        encoded = tokenizer.encode_texts([row["text"] for row in some])
+        labels = encoded.inputs["labels"] = np.full(encoded.lengths.sum(), label2id["O"])
+        labels[encoded.starts] = labels[encoded.starts + encoded.lengths - 1] = IGNORED_LABEL
+        for index, row in enumerate(some):
+            if row["spans"]:
+                encoded.row(index)["labels"][:] = spans_to_tags(row["spans"], encoded.offsets[index], label2id)
+        parts.append(compact(encoded))
+    return EncodedTexts.join(parts)

@@ -1,0 +1,129 @@
+"""From made-up sources to a classifier: the corpus, training, the card and the experiments."""
+
+import json
+from pathlib import Path
+
+import hinglish_baseline
+import hinglish_tables
+import numpy as np
+import pytest
+import torch
+import yaml
+
+import slang_models
+from slang_models import load_corpus
+from slang_models.corpora import builder_class
+from slang_models.data_builders.files import SourceFiles
+from slang_models.evaluation.robustness import measure_moderation
+from slang_models.modeling.hinglish.tokenization_hinglish import HinglishTokenizer
+from slang_models.train_classifier import main
+from slang_models.training.classifier import fitting as classifier
+from slang_models.training.classifier.recipe import ClassifierRecipe
+from slang_models.training.classifier.tokenizers import build_tokenizer
+from slang_models.training.command_line import Arguments
+from slang_models.training.recipe import read_recipe
+
+SMALL = {
+    "embedding_epochs": 2,
+    "model": {"embedding_size": 9, "lstm_size": 9, "embedding_dropout": 0.0, "lstm_dropout": 0.0, "pooling": "max"},
+    "training": {"num_train_epochs": 4, "learning_rate": 0.03, "per_device_train_batch_size": 16},
+}
+PAPER = {
+    "corpus": "hot",
+    "preprocessing": "paper",
+    "embeddings": "glove",
+    "embedding_corpora": ["davidson", "hot"],
+    "transfer": {"corpus": "davidson", "freeze": False},
+}
+
+
+@pytest.fixture
+def flags(data_dir, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def flags(**recipe):
+        Path("recipe.yaml").write_text(yaml.safe_dump(SMALL | recipe))
+        return ["--recipe", "recipe.yaml", "--data_dir", str(data_dir)]
+
+    return flags
+
+
+def all_rows(config, data_dir):
+    return [row for rows in load_corpus("hinglish", config, data_dir=data_dir).values() for row in rows]
+
+
+def test_every_source_has_one_label_order(data_dir):
+    labels = {row["text"]: row["label"] for row in all_rows("pooled", data_dir)}
+    assert {text: label for text, label in labels.items() if len(text) < 4} == {
+        name: int(name[1]) - 1
+        for name in ["b1", "b2", "b3", "t1", "t3", "r1", "r2", "p1", "p2", "u1", "u2", "u3", "m1", "m2", "n1"]
+    }
+    for source in ("hot", "dav"):
+        assert [labels[f"{source} bab {ending}"] for ending in ("accha hai", "zorbuta hai", "sab grimbo")] == [0, 1, 2]
+    assert "RT @user: ek baar … & phir" in labels
+    assert "dropped" not in labels
+
+
+def test_only_the_published_config_keeps_duplicates(data_dir):
+    distinct, published = ([row["text"] for row in all_rows(config, data_dir)] for config in ("hot", "hot_published"))
+    assert (len(distinct), len(set(distinct)), len(published)) == (181, 181, 361)
+
+
+def test_an_innocent_word_does_not_share_an_insults_form(data_dir):
+    rows = [{"text": "zit", "label": 1}] * 20 + [{"text": "zeet", "label": 0}] * 5
+    tokenizer = build_tokenizer("phonetic", rows, SourceFiles(data_dir), 99)
+    insult, stretched, masked, innocent = tokenizer.forms(["zit ziiit z*t zeet"])[0]
+    assert insult == stretched == masked != innocent
+
+
+def test_the_bundled_kind_of_recipe_trains_and_gets_a_card(flags, capsys):
+    recipe = flags(model=SMALL["model"] | {"num_subwords": 99})
+    main([*recipe, "--output_dir", "out"])
+    assert json.loads(Path("out/scores.json").read_text())["test"]["macro_f1"] > 0.9
+    assert slang_models.pipeline("out")("hot bab zorbootaaa hai")[0]["label"] == "abusive"
+    assert "| HateCheckHIn F18 (not hateful) | 0.0 | 0.0 |" in Path("out/README.md").read_text()
+
+    capsys.readouterr()
+    hinglish_baseline.main([*recipe, "--model", "out"])
+    hinglish_baseline.main([*recipe, "--leave_out", "hot"])
+    output = capsys.readouterr().out
+    assert "| Test macro-F1 |" in output
+    assert output.count("on the 181 rows of hot") == 2
+
+
+def test_a_grid_keeps_its_best_point(flags):
+    main([*flags(**PAPER, grid={"training.learning_rate": [1e-9, 0.03, 1e-8]}), "--output_dir", "out"])
+    scores = json.loads(Path("out/scores.json").read_text())
+    poor, good, _ = (point["validation_macro_f1"] for point in scores["grid"])
+    assert scores["validation"]["macro_f1"] == good > poor
+    assert slang_models.pipeline("out").tokenizer.prepare(["mera घर zorboota"]) == ["house rude word"]
+
+
+def test_the_papers_tables(flags, capsys, monkeypatch):
+    monkeypatch.setattr(classifier, "reduce_input_embeddings", lambda _, words, size: torch.randn(len(words), size))
+    hinglish_tables.main([*flags(**PAPER, training={"num_train_epochs": 1}), "--seeds", "1"])
+    output = capsys.readouterr().out
+    assert [
+        output.count(f"| {row} |") for row in ("TF-IDF", "glove", "word2vec, with transfer", "pretrained, HOT alone")
+    ] == [3, 1, 2, 2]
+
+
+def test_thresholds_and_calibration():
+    probabilities = {"a": [0.75, 0.25, 0], "b": [0.25, 0.75, 0], "c": [0.25, 0, 0.75], "d": [0.6, 0.4, 0]}
+    rows = [{"text": text, "label": label} for text, label in zip("abcd", (0, 0, 2, 1), strict=True)]
+    scores = measure_moderation(
+        lambda texts: np.array([probabilities[text] for text in texts]), {"validation": rows, "test": rows}, None
+    )
+    assert scores["thresholds"]["0.3"] == {"precision": 2 / 3, "recall": 1}
+    assert scores["thresholds"]["0.5"] == {"precision": 1 / 2, "recall": 1 / 2}
+    assert scores["calibration_error"] == pytest.approx((abs(2.25 - 2) + 0.6) / 4)
+
+
+@pytest.mark.parametrize("name", ["paper", "hinglish-abuse-lstm"])
+def test_shipped_recipes_are_valid(name):
+    recipe = read_recipe(ClassifierRecipe, Path(__file__).parents[2] / f"examples/recipes/classifiers/{name}.yaml")
+    for _, candidate in recipe.candidates():
+        assert set(candidate.corpora()) <= builder_class("hinglish").sources.keys()
+        assert candidate.training.keys() <= Arguments.__dataclass_fields__.keys()
+        model = classifier.Classifier(candidate.model_config())
+        assert model(**HinglishTokenizer.from_vocabulary([])("kal", return_tensors="pt")).logits.shape == (1, 3)
