@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 from experiments.running import experiment, fit_quietly, read_tagger_recipe
 from slang_models.evaluation.mistakes import find_spans
-from slang_models.metrics import score_tagger
-from slang_models.publishing.cards import markdown_table
+from slang_models.evaluation.scores import score_tagger
+from slang_models.reports.markdown import markdown_table
 from slang_models.spans import Row, Span
-from slang_models.train import tagger_parser
+from slang_models.training.tagger.recipe import tagger_parser
 
 THRESHOLDS = (0.0, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8)
 

@@ -11,6 +11,8 @@ from pathlib import Path
 
 from transformers.utils.logging import disable_progress_bar
 
+from slang_models import load
+from slang_models.checkpoints import TAGGING
 from slang_models.corpora import load_rows
 from slang_models.data_builders.builder import split_by_hash
 from slang_models.data_builders.files import SourceFiles
@@ -18,10 +20,9 @@ from slang_models.data_builders.own_labels import read_jsonl
 from slang_models.data_builders.sources.wsj import read_wsj
 from slang_models.evaluation.ambiguity import find_uses, sense_scores
 from slang_models.evaluation.mistakes import find_spans, tagger_intervals
-from slang_models.inference.pipelines import pipeline
-from slang_models.metrics import Rows, score_tagger, slang_forms
-from slang_models.modeling.english.tokenization_english import EnglishSlangTokenizer
-from slang_models.publishing.cards import markdown_table
+from slang_models.evaluation.scores import Rows, score_tagger, slang_forms
+from slang_models.modeling.english.featurizer import EnglishFeaturizer
+from slang_models.reports.markdown import markdown_table
 from slang_models.spans import Corpus, Row, Span, overlaps
 from slang_models.training.command_line import reporting
 
@@ -38,7 +39,7 @@ class Benchmarks:
         self.plain: dict[str, list[Row]] = {"WSJ": [{"text": text} for text in news]}
         for row in read_jsonl("en-held-out"):
             self.plain.setdefault(row["kind"], []).append(row)
-        self.find_words = EnglishSlangTokenizer.from_vocabulary([]).word_offsets
+        self.find_words = EnglishFeaturizer().word_offsets
 
     def word_list(self) -> Tag:
         """Flags every form that is slang in at least half of its uses in training, the longest first."""
@@ -94,7 +95,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     with reporting(parser):
         benchmarks = Benchmarks(options.split, options.data_dir)
         columns = [benchmarks.measure(benchmarks.word_list())]
-        columns += [benchmarks.measure(partial(find_spans, pipeline(model))) for model in options.models]
+        columns += [benchmarks.measure(partial(find_spans, load(model, task=TAGGING))) for model in options.models]
         header = ["%", "Word list", *(Path(model).name for model in options.models)]
         print(markdown_table(header, {name: [column[name] for column in columns] for name in columns[0]}))
 

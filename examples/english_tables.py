@@ -14,11 +14,11 @@ from experiments.english_figures import plot_ablation, plot_pos_shifts
 from experiments.running import experiment, fit_quietly, read_tagger_recipe
 from slang_models.corpora import load_rows
 from slang_models.evaluation.mistakes import find_spans
-from slang_models.metrics import Rows, score_tagger
+from slang_models.evaluation.scores import Rows, score_tagger
 from slang_models.modeling.english.configuration_bilstm import PAPER_FEATURES
-from slang_models.publishing.cards import markdown_table
+from slang_models.reports.markdown import markdown_table
 from slang_models.spans import Row
-from slang_models.train import tagger_parser
+from slang_models.training.tagger.recipe import tagger_parser
 
 _POS = ["pos", "pos_probability"]
 _PMI = [*_POS, "pos_transition", "max_pmi", "min_pmi"]

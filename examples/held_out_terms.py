@@ -9,11 +9,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 from experiments.running import experiment, fit_quietly, read_tagger_recipe
-from slang_models.inference.tagging import SlangTaggingPipeline
-from slang_models.metrics import span_form
-from slang_models.modeling.japanese.characters import fold_kana
+from slang_models.evaluation.mistakes import find_spans
+from slang_models.evaluation.scores import span_form
+from slang_models.inference.tagger import Tagger
+from slang_models.modeling.text.scripts import fold_kana
 from slang_models.spans import Corpus, Row, Span
-from slang_models.train import tagger_parser
+from slang_models.training.tagger.recipe import tagger_parser
 
 FOLDS = 5
 
@@ -39,11 +40,11 @@ def hold_out(corpus: Corpus, fold: int) -> tuple[Corpus, list[Row]]:
     return {**corpus, **kept}, removed
 
 
-def describe_recall(tagger: SlangTaggingPipeline, rows: Sequence[Row], fold: int) -> str:
+def describe_recall(tagger: Tagger, rows: Sequence[Row], fold: int) -> str:
     """The share of spans that are found exactly, and its mean over terms, which common terms can't dominate."""
     uses: Counter[str] = Counter()
     found: Counter[str] = Counter()
-    for row, predicted in zip(rows, tagger([row["text"] for row in rows]), strict=True):
+    for row, predicted in zip(rows, find_spans(tagger, rows), strict=True):
         offsets = {(span["start"], span["end"]) for span in predicted}
         for span in held_out_spans(row, fold):
             uses[term_of(row["text"], span)] += 1

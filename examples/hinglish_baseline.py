@@ -12,18 +12,17 @@ from sklearn.metrics import roc_auc_score
 
 from experiments.running import experiment, scratch_arguments
 from experiments.tfidf import TfidfBaseline
-from slang_models.checkpoints import CLASSIFIER
+from slang_models import load
+from slang_models.checkpoints import CLASSIFICATION, CLASSIFIER
 from slang_models.data_builders.files import SourceFiles
 from slang_models.evaluation.robustness import Predict, measure_moderation, score_labels
-from slang_models.inference.moderation import AbuseClassificationPipeline
-from slang_models.inference.pipelines import pipeline
-from slang_models.publishing.cards import markdown_table
+from slang_models.inference.pretrained import runner_of
+from slang_models.reports.markdown import markdown_table
 from slang_models.spans import Corpus
-from slang_models.train_classifier import load_corpora
 from slang_models.training.classifier.fitting import CLASSIFIER_DEFAULTS, Vocabulary, fit_classifier
 from slang_models.training.classifier.recipe import ClassifierRecipe
+from slang_models.training.classifier.run import load_corpora
 from slang_models.training.command_line import recipe_parser
-from slang_models.training.recipe import read_recipe
 
 
 def compare(systems: Mapping[str, Predict], corpus: Corpus, files: SourceFiles) -> Iterator[str]:
@@ -50,7 +49,7 @@ def leave_out(source: str, recipe: ClassifierRecipe, corpus: Corpus, seed: int, 
     with scratch_arguments(CLASSIFIER_DEFAULTS | recipe.training, seed) as arguments:
         vocabulary = Vocabulary.build(recipe, corpora, files, arguments)
         model = fit_classifier(recipe, vocabulary, corpora, arguments).model.eval()
-    ours = AbuseClassificationPipeline(model=model, tokenizer=vocabulary.tokenizer)
+    ours = runner_of(model, vocabulary.tokenizer)
     for name, system in (("Ours", ours), ("TF-IDF", TfidfBaseline(corpora[recipe.corpus]))):
         risk = 1 - system.probabilities([row["text"] for row in left_out])[:, 0]
         yield f"{name}: AUC {roc_auc_score(harmful, risk):.3f} on the {len(left_out):,} rows of {source}"
@@ -61,7 +60,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("--model", default=CLASSIFIER, help="the checkpoint that the recipe built")
     parser.add_argument("--leave_out", metavar="SOURCE", help="such as hot")
     with experiment(__doc__, parser, argv, seeds=1) as options:
-        recipe, files = read_recipe(ClassifierRecipe, options.recipe), SourceFiles(options.data_dir)
+        recipe, files = ClassifierRecipe.read(options.recipe), SourceFiles(options.data_dir)
         corpus = load_corpora([recipe.corpus], options.data_dir)[recipe.corpus]
         if options.leave_out:
             for seed in range(options.seeds):
@@ -69,7 +68,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         else:
             baseline = TfidfBaseline(corpus)
             systems = {
-                "Ours": pipeline(options.model, task="text-classification").probabilities,
+                "Ours": load(options.model, task=CLASSIFICATION).probabilities,
                 "TF-IDF": baseline.probabilities,
             }
             print(*compare(systems, corpus, files), sep="\n")

@@ -15,13 +15,13 @@ from experiments.running import experiment, scratch_arguments
 from experiments.tfidf import TfidfBaseline
 from slang_models.data_builders.files import SourceFiles
 from slang_models.evaluation.robustness import score_labels
-from slang_models.inference.moderation import AbuseClassificationPipeline
-from slang_models.modeling.hinglish.modeling_lstm import HinglishLstmForSequenceClassification as Classifier
-from slang_models.train_classifier import load_corpora
+from slang_models.inference.pretrained import runner_of
+from slang_models.modeling.hinglish.modeling_lstm import HinglishLstmForSequenceClassification as HinglishLstm
+from slang_models.reports.markdown import markdown_table
 from slang_models.training.classifier.fitting import CLASSIFIER_DEFAULTS, Corpora, Vocabulary, train_stage
 from slang_models.training.classifier.recipe import ClassifierRecipe
+from slang_models.training.classifier.run import load_corpora
 from slang_models.training.command_line import recipe_parser
-from slang_models.training.recipe import read_recipe
 
 logger = logging.getLogger(__name__)
 TITLES = {
@@ -49,12 +49,12 @@ def measure(recipe: ClassifierRecipe, corpora: Corpora, seeds: Sequence[int], fi
     for name in TITLES:
         runs[name, "TF-IDF"].append(score_labels(TfidfBaseline(corpora[name]).probabilities, corpora[name]["test"]))
 
-    def train_and_score(model: Classifier, vocabulary: Vocabulary, name: str, row: str, seed: int) -> None:
+    def train_and_score(model: HinglishLstm, vocabulary: Vocabulary, name: str, row: str, seed: int) -> None:
         logger.info("Training %s on %s, seed %d", row, name, seed)
         settings = CLASSIFIER_DEFAULTS | recipe.training | (first.training if name == first.corpus else {})
         with scratch_arguments(settings, seed) as arguments:
             trained = train_stage(model, vocabulary.tokenizer, corpora[name], arguments, {}).model.eval()
-        classifier = AbuseClassificationPipeline(model=trained, tokenizer=vocabulary.tokenizer)
+        classifier = runner_of(trained, vocabulary.tokenizer)
         runs[name, row].append(score_labels(classifier.probabilities, corpora[name]["test"]))
 
     for embeddings in ("glove", "word2vec", "pretrained"):
@@ -76,21 +76,24 @@ def format_tables(runs: Runs, pretrained_model: str) -> str:
         f"The paper gives no split, so ours differs. `pretrained` is the input embeddings of `{pretrained_model}`."
     ]
     for name, title in TITLES.items():
+        rows = {
+            row: [
+                *(f"{np.mean([run[measure] for run in scores]):.3f}" for measure in _MEASURES),
+                PAPER_ACCURACY.get((name, row)),
+            ]
+            for (corpus, row), scores in runs.items()
+            if corpus == name
+        }
         lines += [
-            f"\n**{title}**\n",
-            "| Model | Accuracy | Macro-F1 | Hate F1 | The paper's accuracy |",
-            "|---|---|---|---|---|",
+            f"**{title}**",
+            markdown_table(["Model", "Accuracy", "Macro-F1", "Hate F1", "The paper's accuracy"], rows),
         ]
-        for (corpus, row), scores in runs.items():
-            if corpus == name:
-                means = [f"{np.mean([run[measure] for run in scores]):.3f}" for measure in _MEASURES]
-                lines.append(f"| {' | '.join([row, *means, PAPER_ACCURACY.get((name, row), '')])} |")
-    return "\n".join(lines)
+    return "\n\n".join(lines)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     with experiment(__doc__, recipe_parser(None), argv, seeds=3) as options:
-        recipe = read_recipe(ClassifierRecipe, options.recipe)
+        recipe = ClassifierRecipe.read(options.recipe)
         corpora = load_corpora([*TITLES, *recipe.corpora()], options.data_dir)
         runs = measure(recipe, corpora, range(options.seeds), SourceFiles(options.data_dir))
         print(format_tables(runs, recipe.pretrained_model))

@@ -14,10 +14,10 @@ from scipy.stats import ttest_rel
 
 from experiments.running import experiment, fit_quietly, read_tagger_recipe
 from slang_models.modeling.japanese.configuration_elmo import LEVELS
-from slang_models.modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
+from slang_models.modeling.japanese.featurizer import JapaneseFeaturizer
+from slang_models.reports.markdown import markdown_table
 from slang_models.spans import Corpus, Row, Span, overlaps
-from slang_models.train import tagger_parser
-from slang_models.training.recipe import Recipe
+from slang_models.training.tagger.recipe import TaggerRecipe, tagger_parser
 
 MODELS = {"Baseline 1 (w)": [], "Baseline 2 (w+c)": ["characters"], "Full (w+c, ELMo)": ["characters", "elmo"]}
 TITLES = {"NEW_SENSE": "Table 4: new semantic words", "NEW_WORD": "Table 5: new blend words"}
@@ -33,8 +33,8 @@ WordScores = NDArray[np.float64]
 
 def score_words(rows: Sequence[Row], predictions: Sequence[Sequence[Span]], level: str, span_type: str) -> WordScores:
     """Over the test sentences of each word of a type, count the level's tokens that are tagged with that type."""
-    tokenizer, texts = JapaneseSlangTokenizer.from_vocabulary([]), [row["text"] for row in rows]
-    offsets = tokenizer.word_offsets(texts) if level == "word" else tokenizer.find_offsets(texts)
+    featurizer, texts = JapaneseFeaturizer(), [row["text"] for row in rows]
+    offsets = featurizer.word_offsets(texts) if level == "word" else featurizer.token_offsets(texts)
     counts: defaultdict[str, NDArray[np.float64]] = defaultdict(lambda: np.zeros(3))
     for row, predicted_spans, tokens in zip(rows, predictions, offsets, strict=True):
         if row["term_type"] == span_type:
@@ -49,7 +49,7 @@ def score_words(rows: Sequence[Row], predictions: Sequence[Sequence[Span]], leve
 
 
 def measure(
-    recipe: Recipe, corpus: Corpus, seeds: Sequence[int], data_dir: str | None
+    recipe: TaggerRecipe, corpus: Corpus, seeds: Sequence[int], data_dir: str | None
 ) -> dict[tuple[str, str, str], WordScores]:
     """Each word's scores, as the mean over seeds, by type, level and model."""
     runs = defaultdict(list)
@@ -66,19 +66,17 @@ def format_tables(scores: Mapping[tuple[str, str, str], WordScores]) -> str:
     """Markdown. The p-values are of two-sided paired t-tests of the full model against the row, over words."""
     full = list(MODELS)[-1]
     lines = ["The corpus differs from the paper's, which is not public, so the figures compare only in their pattern."]
+    header = ["Model", "Level", "Precision", "Recall", "F1", "The paper's F1", "p against the full model (P / R / F1)"]
     for span_type, title in TITLES.items():
-        lines += [
-            f"\n**{title}** ({len(scores[span_type, LEVELS[0], full])} words)\n",
-            "| Model | Level | Precision | Recall | F1 | The paper's F1 | p against the full model (P / R / F1) |",
-            "|---|---|---|---|---|---|---|",
-        ]
+        rows = []
         for level in LEVELS:
             for name, published in zip(MODELS, PAPER_F1[span_type, level], strict=True):
                 own = scores[span_type, level, name]
                 p_values = [] if name == full else ttest_rel(scores[span_type, level, full], own).pvalue
-                cells = [name, level, *(f"{value:.3f}" for value in (*own.mean(0), published))]
-                lines.append(f"| {' | '.join(cells)} | {' / '.join(f'{value:.3f}' for value in p_values)} |")
-    return "\n".join(lines)
+                figures = (f"{value:.3f}" for value in (*own.mean(0), published))
+                rows.append((name, [level, *figures, " / ".join(f"{value:.3f}" for value in p_values)]))
+        lines += [f"**{title}** ({len(scores[span_type, LEVELS[0], full])} words)", markdown_table(header, rows)]
+    return "\n\n".join(lines)
 
 
 def main(argv: Sequence[str] | None = None) -> None:

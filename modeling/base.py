@@ -1,17 +1,25 @@
 """What all the models share: count tables whose sizes travel in the config, and initial weights."""
 
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar
 
 import torch
-from torch import nn
+from torch import Tensor, nn
 from transformers import PreTrainedModel
 from transformers import initialization as init
 
 from .configuration import VersionedConfig
-from .layers.count_table import HASH_MASK, CountTable
 from .layers.crf import ConditionalRandomField
 from .layers.feature_boosting import FeatureBoosting
 from .layers.scalar_mix import ScalarMix
+from .layers.tables import StoredTable
+from .layers.tensors import Tensors, as_array, as_tensors, without_padding
+from .text.encoded_texts import Floats
+from .text.featurizer import PAD_ID
+from .text.hashing import HASH_MASK
+from .text.models import WindowedModel
+from .text.windows import Windows
+from .tokenization import FeatureTokenizer
 
 
 class TabledPreTrainedModel(PreTrainedModel):
@@ -20,16 +28,20 @@ class TabledPreTrainedModel(PreTrainedModel):
     accepts_loss_kwargs = False
 
     def post_init(self) -> None:
-        for name, table in self._tables().items():
+        for name, table in self.stored_tables().items():
             table.resize((self.config.table_sizes or {}).get(name, 0))
         super().post_init()
 
     def save_pretrained(self, *args: Any, **kwargs: Any) -> Any:
-        self.config.table_sizes = {name: table.size for name, table in self._tables().items()}
+        self.config.table_sizes = {name: table.size for name, table in self.stored_tables().items()}
         return super().save_pretrained(*args, **kwargs)
 
-    def _tables(self) -> dict[str, CountTable]:
-        return {name: module for name, module in self.named_modules() if isinstance(module, CountTable)}
+    def stored_tables(self) -> dict[str, StoredTable]:
+        return {name: module for name, module in self.named_modules() if isinstance(module, StoredTable)}
+
+    def word_vectors(self, tokenizer: FeatureTokenizer) -> Tensor | None:
+        """A vector for each token of the vocabulary, or for its commonest, if the model has any."""
+        return None
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:
@@ -48,8 +60,44 @@ class TabledPreTrainedModel(PreTrainedModel):
         elif isinstance(module, ScalarMix):
             init.zeros_(module.layer_scores)
             init.ones_(module.gamma)
-        elif isinstance(module, CountTable):
+        elif isinstance(module, StoredTable):
             init.constant_(module.keys, HASH_MASK)
             init.zeros_(module.values)
         else:
             super()._init_weights(module)
+
+
+class TextPreTrainedModel(TabledPreTrainedModel, WindowedModel):
+    """A model that is run on texts. Its featurizer works in NumPy, and `run_network` is all that it does in torch."""
+
+    # Fields of `TrainingArguments`, for training it on a user's rows.
+    fine_tuning_settings: ClassVar[dict[str, Any]]
+
+    def run_network(self, inputs: Tensors) -> tuple[Tensor, Tensor]:
+        """The scores and hidden states for what the featurizer's `look_up` gives.
+
+        This is traced to make the ONNX graph, so it must not branch on the inputs' values or shapes.
+        """
+        raise NotImplementedError
+
+    def network_inputs(self, windows: Windows) -> Iterator[Tensors]:
+        """For each batch of the windows."""
+        tables, like = {name: stored.table for name, stored in self.stored_tables().items()}, next(self.parameters())
+        for batch in windows.batches:
+            yield as_tensors(self.featurizer_class.look_up(windows.cut(batch), tables, self.config), like)
+
+    def run_batch(
+        self, inputs: Mapping[str, Tensor | None], mask: Tensor
+    ) -> tuple[Windows, Sequence[Tensor], Sequence[Tensor]]:
+        """For `forward`: the windows of a tokenizer's output, and the scores and hidden states of their batches."""
+        windows = self.windows(without_padding(inputs, mask))
+        scores, states = zip(*map(self.run_network, self.network_inputs(windows)), strict=True)
+        return windows, scores, states
+
+    @torch.no_grad()
+    def score_windows(self, windows: Windows) -> list[Floats]:
+        return [as_array(self.run_network(inputs)[0]) for inputs in self.network_inputs(windows)]
+
+
+def real_tokens(input_ids: Tensor, attention_mask: Tensor | None) -> Tensor:
+    return input_ids != PAD_ID if attention_mask is None else attention_mask.bool()

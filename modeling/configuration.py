@@ -6,16 +6,12 @@ from typing import Any, ClassVar
 
 from transformers import PreTrainedConfig
 
-from .layers.bio import BioScheme, bio_labels
-from .tokenization import BOUNDARY_ID, PAD_ID
+from .text.bio import SPAN_TYPES, bio_labels, labels_of
+from .text.featurizer import BOUNDARY_ID, PAD_ID
+from .text.versions import FORMAT_VERSION, check_format_version
+from .text.windows import check_window
 
-FORMAT_VERSION = 1
-SPAN_TYPES = ("NEW_WORD", "NEW_SENSE")
 AUTO_MODULE = "slang_models_auto"
-
-
-def labels_of(config: PreTrainedConfig) -> list[str]:
-    return [label for _, label in sorted((config.id2label or {}).items())]
 
 
 def set_labels(config: PreTrainedConfig, labels: list[str]) -> None:
@@ -37,11 +33,7 @@ class VersionedConfig(PreTrainedConfig):
     eos_token_id: int = BOUNDARY_ID
 
     def __post_init__(self, **kwargs: Any) -> None:
-        if self.format_version > FORMAT_VERSION:
-            raise ValueError(
-                f"This checkpoint has format version {self.format_version}, and this release of slang-models reads "
-                f"up to version {FORMAT_VERSION}. Upgrade slang-models to open it."
-            )
+        check_format_version(self.format_version)
         super().__post_init__(**kwargs)
 
     @property
@@ -78,11 +70,7 @@ class TaggerConfig(VersionedConfig):
     id2label: dict[int, str] | None = None
 
     def __post_init__(self, **kwargs: Any) -> None:
-        if self.window_size <= 2 * self.window_margin:
-            raise ValueError("window_size must be more than twice window_margin.")
+        check_window(self.window_size, self.window_margin)
         self.id2label = self.id2label or dict(enumerate(bio_labels(SPAN_TYPES)))
         self.label2id = {label: int(index) for index, label in self.id2label.items()}
         super().__post_init__(**kwargs)
-
-    def scheme(self) -> BioScheme:
-        return BioScheme(self.labels)

@@ -10,24 +10,24 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, pad
 from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
-from .configuration import labels_of
-from .layers.alignment import Alignment
-from .layers.bio import IGNORED_LABEL, BioScheme
-from .layers.crf import IMPOSSIBLE, ConditionalRandomField
-from .layers.windows import Windows
-from .layers.word_level import decoding_of_pieces
-from .tagger import TOKENS_PER_PASS, Screening, TaggerOutput, tagger_output
+from .layers.crf import IMPOSSIBLE
+from .layers.tensors import as_array, as_tensors, without_padding
+from .tagger import TaggerOutput, tagger_output
+from .text.bio import BioScheme, labels_of
+from .text.chain import Chain, Decoding
+from .text.decoding import Units
 from .text.encoded_texts import EncodedTexts, Offsets
-from .text.seen_text import GivenOffsets, as_seen
-from .tokenization import checked_text
+from .text.limits import checked_text
+from .text.seen_text import as_seen, given_offsets
+from .text.windows import Windows
 
 _LONGEST_WINDOW = 254
 # Two letters or digits of a script that puts spaces between its words.
 _WITHIN_WORD = re.compile(r"[^\W_\u2e80-\U0003ffff]{2}")
 
 
-class SubwordTokenizer:
-    """Gives a fast tokenizer the `encode_texts` of ours. Tokens of white space are dropped."""
+class SubwordFeaturizer:
+    """Makes a fast tokenizer a `TextEncoder`. Tokens of white space are dropped."""
 
     def __init__(self, tokenizer: PreTrainedTokenizerBase) -> None:
         if not tokenizer.is_fast or len(tokenizer("")["input_ids"]) != 2:
@@ -52,7 +52,9 @@ class SubwordTokenizer:
             offsets.append([(0, 0), *((start, end) for _, start, end in kept), (0, 0)])
             word_starts += _word_starts(text, offsets[-1])
         inputs = {"input_ids": np.array(ids, np.int64), "word_starts": np.array(word_starts, bool)}
-        return EncodedTexts(inputs, np.array(list(map(len, offsets)), np.int64), GivenOffsets(given, offsets))
+        return EncodedTexts(
+            inputs, np.array(list(map(len, offsets)), np.int64), given_offsets(given, offsets.__getitem__)
+        )
 
     def word_offsets(self, texts: Sequence[str]) -> list[Offsets]:
         encoded = self.encode_texts(texts)
@@ -85,8 +87,6 @@ class SubwordTagger(nn.Module):
         # The later pieces of a word need an `I-` tag, though the classifier may have none to give.
         labels = labels_of(self.config)
         self.scheme = BioScheme(list(dict.fromkeys([*labels, *(f"I-{label[2:]}" for label in labels if label != "O")])))
-        # With its scores left at zero, the CRF only rules out illegal sequences.
-        self.rules = ConditionalRandomField(self.scheme).requires_grad_(False).to(classifier.device)
         self.first_id, self.last_id = tokenizer("")["input_ids"]
         self.pad_id = tokenizer.pad_token_id or 0
         # RoBERTa's positions start at 2, and each window gets two more tokens.
@@ -102,34 +102,43 @@ class SubwordTagger(nn.Module):
         loss_only: bool = False,
     ) -> TaggerOutput:
         """As for our taggers, but the inputs must be padded on the right."""
-        pieces = pad(attention_mask.bool()[:, 2:], (1, 1))
-        scores = self._score_pieces(input_ids, pieces).float()
-        scores = pad(scores, (0, len(self.scheme.labels) - scores.shape[-1]), value=IMPOSSIBLE)
-        loss = None
+        mask = attention_mask.bool()
+        encoded = without_padding({"input_ids": input_ids, "word_starts": word_starts}, mask)
+        units, loss = _words(encoded), None
+        scores = self._score_pieces(units)
         if labels is not None:
-            known = labels.masked_fill(~pieces, IGNORED_LABEL)
-            loss = cross_entropy(scores.transpose(1, 2), known, reduction="sum") / len(labels)
+            loss = cross_entropy(scores, labels[mask][torch.from_numpy(units.pieces)], reduction="sum") / len(labels)
         if loss_only:
             return TaggerOutput(loss=loss)
-        alignment = Alignment(word_starts.bool(), pieces)
-        of_words = self.rules.decode(alignment.first(scores), alignment.word_mask)
-        decoding = decoding_of_pieces(of_words, alignment, self.scheme)
-        return tagger_output(decoding, pieces, self.scheme, threshold or 0.0, loss=loss)
+        return tagger_output(self._decode(scores, units, threshold), mask, self.scheme, loss=loss)
 
-    def screen(self, inputs: dict[str, Tensor], threshold: float | None, *, with_scores: bool) -> Screening:
-        """Decoding costs nothing beside the transformer, so no row is skipped."""
-        output = self(**inputs, threshold=threshold)
-        return Screening(list(range(len(output.logits))), output.logits, output.sentence_scores)
+    @torch.no_grad()
+    def decode(self, encoded: EncodedTexts, threshold: float | None = None, batch_size: int | None = None) -> Decoding:
+        return self._decode(self._score_pieces(units := _words(encoded), batch_size), units, threshold)
 
-    def _score_pieces(self, input_ids: Tensor, pieces: Tensor) -> Tensor:
-        windows = Windows(pieces, size=self.window_size, margin=self.window_size // 8)
-        mask = pad(windows.mask, (2, 0), value=True)
-        ids = pad(windows.cut(input_ids), (1, 1)).masked_fill(~mask, self.pad_id)
-        ids[:, 0] = self.first_id
-        ids.scatter_(1, mask.sum(1, keepdim=True) - 1, self.last_id)
-        step = max(TOKENS_PER_PASS // ids.shape[1], 1)
-        scores = [
-            self.classifier(input_ids=some, attention_mask=some_mask.long()).logits
-            for some, some_mask in zip(ids.split(step), mask.split(step), strict=True)
-        ]
-        return windows.join(torch.cat(scores)[:, 1:-1])
+    def _decode(self, of_pieces: Tensor, units: Units, threshold: float | None) -> Decoding:
+        scores = np.zeros((units.encoded.lengths.sum(), of_pieces.shape[1]), np.float32)
+        scores[units.pieces] = as_array(of_pieces)
+        return units.decode(scores, Chain.of_rules(self.scheme), self.scheme, threshold or 0.0)
+
+    def _score_pieces(self, units: Units, batch_size: int | None = None) -> Tensor:
+        """(pieces, tags). Each window gets the tokens that start and end a text."""
+        ids = units.encoded.inputs["input_ids"]
+        # The spare token is what the window of an empty text is cut from.
+        pieces = EncodedTexts({"ids": np.append(ids[units.pieces], 0)}, units.encoded.lengths - 2)
+        windows = Windows(pieces, size=self.window_size, margin=self.window_size // 8, batch_size=batch_size)
+        outputs = []
+        for batch in map(windows.cut, windows.batches):
+            mask = np.pad(batch["attention_mask"], ((0, 0), (2, 0)), constant_values=True)
+            ids = np.where(mask, np.pad(batch["ids"], ((0, 0), (1, 1))), self.pad_id)
+            ids[:, 0], ids[np.arange(len(ids)), mask.sum(1) - 1] = self.first_id, self.last_id
+            inputs = as_tensors({"input_ids": ids, "attention_mask": mask.astype(np.int64)}, next(self.parameters()))
+            outputs.append(self.classifier(**inputs).logits[:, 1:-1])
+        scores = windows.join(outputs, torch.cat).float()
+        return pad(scores, (0, len(self.scheme.labels) - scores.shape[-1]), value=IMPOSSIBLE)
+
+
+def _words(encoded: EncodedTexts) -> Units:
+    is_piece = np.ones(encoded.lengths.sum(), bool)
+    is_piece[encoded.starts] = is_piece[encoded.starts + encoded.lengths - 1] = False
+    return Units(encoded, is_piece, encoded.inputs["word_starts"].astype(bool))

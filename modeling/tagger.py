@@ -1,27 +1,28 @@
-"""What every tagger does around its encoder: windows, the loss, and logits that any pipeline can read."""
+"""What every tagger of ours does around its encoder."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, cast
 
+import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import embedding
 from transformers.utils import ModelOutput
 
-from .base import TabledPreTrainedModel
-from .configuration import TaggerConfig
-from .layers.alignment import Alignment
-from .layers.bio import BioScheme
-from .layers.crf import Decoding
+from .base import TextPreTrainedModel, real_tokens
+from .configuration import TaggerConfig, set_labels
 from .layers.heads import TaggingHead
-from .layers.windows import Windows, fits_one_window, zero_padded
-from .layers.word_level import decoding_of_pieces, labels_of_words
-from .tokenization import BOUNDARY_ID, PAD_ID
+from .layers.tables import StoredTable
+from .layers.tensors import Tensors, as_array, as_tensors, with_padding
+from .text.bio import BioScheme, bio_labels
+from .text.chain import Chain, Decoding
+from .text.decoding import as_logits
+from .text.encoded_texts import EncodedTexts, Integers, padded_ranges
+from .text.models import WindowedTagger
 
-TOKENS_PER_PASS = 16_384
-# Far enough above float32's rounding that a softmax keeps the order.
-WINNING_MARGIN = 1e-4
-LOWEST_LOGIT = -100.0
+# A longer term is still learned, but is in no word list.
+_LONGEST_PHRASE = 16
 
 
 @dataclass
@@ -30,7 +31,8 @@ class TaggerOutput(ModelOutput):
     Args:
         loss: The mean over sentences of the labels' negative log-likelihood.
         logits: (batch, time, labels). Their argmax is the predicted tag. Their softmax is the marginals, except where
-            another tag is likelier than the predicted one: there the predicted tag is raised just above it.
+            another tag is likelier than the predicted one: there the predicted tag is raised just above it. They are
+            decoded in NumPy, so they have no gradient.
         last_hidden_state: (batch, time, size).
         sentence_scores: (batch,), the probability that the text has any span.
     """
@@ -41,19 +43,20 @@ class TaggerOutput(ModelOutput):
     sentence_scores: Tensor | None = None
 
 
-class Screening(NamedTuple):
-    """The rows of a batch that may have a span, their logits, and if asked for every row's sentence score."""
+def tagger_output(decoding: Decoding, mask: Tensor, scheme: BioScheme, **others: Tensor | None) -> TaggerOutput:
+    """Padding is certain to be `O`."""
+    probabilities = np.zeros((*mask.shape, len(scheme.labels)))
+    probabilities[..., scheme.outside] = 1
+    probabilities[mask.numpy(force=True)] = decoding.probabilities
+    return TaggerOutput(
+        logits=torch.from_numpy(as_logits(probabilities)).to(mask.device),
+        sentence_scores=torch.from_numpy(decoding.sentence_scores).float().to(mask.device),
+        **others,
+    )
 
-    rows: list[int]
-    logits: Tensor | None
-    sentence_scores: Tensor | None
 
-
-class TaggerPreTrainedModel(TabledPreTrainedModel):
-    """A subclass sets `encoder` and `head`, then calls `post_init`.
-
-    The encoder takes a right-padded `mask` and the tokenizer's inputs by name, and gives hidden states.
-    """
+class TaggerPreTrainedModel(TextPreTrainedModel, WindowedTagger):
+    """A subclass sets `encoder`, which maps the network's inputs to hidden states, and `head`. Then `post_init`."""
 
     config: TaggerConfig
     encoder: nn.Module
@@ -61,7 +64,14 @@ class TaggerPreTrainedModel(TabledPreTrainedModel):
 
     def __init__(self, config: TaggerConfig) -> None:
         super().__init__(config)
-        self.scheme = config.scheme()
+        self.scheme = self.featurizer_class.scheme(config)
+
+    def run_network(self, inputs: Tensors) -> tuple[Tensor, Tensor]:
+        states = self.encoder(inputs)
+        return self.head(states), states
+
+    def chain(self) -> Chain:
+        return self.head.chain()
 
     def tag(
         self,
@@ -81,104 +91,50 @@ class TaggerPreTrainedModel(TabledPreTrainedModel):
             threshold: Replaces `config.threshold`.
             loss_only: Skips decoding, which a training step has no use for.
         """
-        present = {name: values for name, values in inputs.items() if values is not None}
-        if missing := inputs.keys() - present.keys():
-            raise ValueError(
-                f"The model needs all of its tokenizer's outputs, and lacks {', '.join(sorted(missing))}. "
-                "Call it as model(**tokenizer(texts, padding=True, return_tensors='pt'))."
-            )
         if word_list_features is not None:
-            present["word_list_features"] = word_list_features
-        input_ids = present["input_ids"]
-        mask = input_ids != PAD_ID if attention_mask is None else attention_mask.bool()
-        hidden_states = self._encode(mask, present)
-        scores, words = self.head(hidden_states), mask & (input_ids != BOUNDARY_ID)
-        alignment, loss = self.align_words(present, words), None
-        if labels is not None:
-            chain = _chain(scores, words, alignment)
-            labels = labels if alignment is None else labels_of_words(labels, alignment, self.scheme)
-            loss = self.head.loss(chain[0], labels, chain[1]).mean()
+            inputs = inputs | {"word_list_features": word_list_features}
+        mask = real_tokens(cast(Tensor, inputs["input_ids"]), attention_mask)
+        windows, of_windows, states = self.run_batch(inputs, mask)
+        scores = windows.join(of_windows, torch.cat)
+        loss = None if labels is None else self._loss(scores, as_array(labels[mask]), windows.encoded)
         if loss_only:
             return TaggerOutput(loss=loss)
-        return self._decode(scores, words, alignment, threshold, loss=loss, last_hidden_state=hidden_states)
+        decoding = self.decode_scores(as_array(scores), windows.encoded, threshold)
+        hidden_states = with_padding(windows.join(states, torch.cat), mask)
+        return tagger_output(decoding, mask, self.scheme, loss=loss, last_hidden_state=hidden_states)
 
-    def screen(self, inputs: dict[str, Tensor], threshold: float | None, *, with_scores: bool) -> Screening:
-        """What `forward` would find, without decoding the rows whose best path is sure to have no span."""
-        inputs = dict(inputs)
-        mask = inputs.pop("attention_mask")
-        scores, words = self.head(self._encode(mask, inputs)), mask & (inputs["input_ids"] != BOUNDARY_ID)
-        sentence_scores = None
-        if with_scores:
-            sentence_scores = _any_span(self.head.log_no_span(*_chain(scores, words, self.align_words(inputs, words))))
-        rows = self.head.may_have_span(scores, words).nonzero().squeeze(1)
-        if not len(rows):
-            return Screening([], None, sentence_scores)
-        if len(rows) < len(words):
-            scores, words, inputs = scores[rows], words[rows], {name: values[rows] for name, values in inputs.items()}
-        logits = self._decode(scores, words, self.align_words(inputs, words), threshold).logits
-        return Screening(rows.tolist(), logits, sentence_scores)
+    def _loss(self, scores: Tensor, labels: Integers, encoded: EncodedTexts) -> Tensor:
+        units = self.featurizer_class.units(encoded, self.config)
+        places, mask = padded_ranges(units.starts, units.lengths)
+        # A batch of empty texts has no unit, but its padding has a place.
+        tokens, known = (np.append(own, 0)[places] for own in (units.firsts, units.labels(labels, self.scheme)))
+        rows = as_tensors({"tokens": tokens, "labels": known, "mask": mask}, scores)
+        return self.head.loss(embedding(rows["tokens"], scores), rows["labels"], rows["mask"]).mean()
 
-    def align_words(self, inputs: Mapping[str, Tensor], mask: Tensor) -> Alignment | None:
-        """For a model that tags whole words though its tokens are pieces of them."""
-        return None
+    def word_lists(self) -> dict[str, StoredTable]:
+        """The table of each word list that the model has, by the input that it reads."""
+        stored = self.stored_tables()
+        return {
+            name: stored[table] for name, table in self.featurizer_class.word_list_tables.items() if table in stored
+        }
 
-    def _decode(
-        self,
-        scores: Tensor,
-        words: Tensor,
-        alignment: Alignment | None,
-        threshold: float | None,
-        **others: Tensor | None,
-    ) -> TaggerOutput:
-        decoding = self.head.decode(*_chain(scores, words, alignment))
-        decoding = decoding if alignment is None else decoding_of_pieces(decoding, alignment, self.scheme)
-        threshold = self.config.threshold if threshold is None else threshold
-        return tagger_output(decoding, words, self.scheme, threshold, **others)
+    def add_span_types(self, span_types: Iterable[str]) -> None:
+        """A new tag starts as the mean of the old tags with its prefix or, if there are none, of all spans' tags."""
+        old = self.config.labels
+        new = list(dict.fromkeys([*old, *bio_labels(span_types)]))
+        mixture = torch.tensor([[own == label if label in old else own[0] == label[0] for own in old] for label in new])
+        mixture[~mixture.any(1)] = torch.tensor([own != "O" for own in old])
+        set_labels(self.config, new)
+        self.scheme = self.featurizer_class.scheme(self.config)
+        self.head.mix_tags(self.scheme, mixture / mixture.sum(1, keepdim=True), torch.arange(len(new)) >= len(old))
 
-    def _encode(self, mask: Tensor, inputs: dict[str, Tensor]) -> Tensor:
-        if mask.numel() <= TOKENS_PER_PASS and fits_one_window(mask, self.config.window_size):
-            if mask.all():
-                return self.encoder(mask=mask, **inputs)
-            states = self.encoder(mask=mask, **{name: zero_padded(values, mask) for name, values in inputs.items()})
-            return states * mask[..., None]
-        windows = Windows(mask, size=self.config.window_size, margin=self.config.window_margin)
-        inputs = {"mask": windows.mask, **{name: windows.cut(values) for name, values in inputs.items()}}
-        count, width = windows.mask.shape
-        step = max(TOKENS_PER_PASS // width, 1)
-        states = [
-            self.encoder(**{name: values[start : start + step] for name, values in inputs.items()})
-            for start in range(0, count, step)
-        ]
-        if len(states) > 1:
-            states = [torch.cat(states)]
-        return windows.join(states[0])
+    def prepare_for_terms(self, tokenizer: Any, marked: list[str], denied: list[str]) -> Any:
+        """Get ready to learn a user's terms, and freeze what should not move. Gives the tokenizer to go on with."""
+        if marked:
+            longest = int(tokenizer.featurizer.encode_texts(marked).lengths.max()) - 2
+            self.config.max_phrase_length = max(self.config.max_phrase_length, min(longest, _LONGEST_PHRASE))
+        return tokenizer
 
-
-def tagger_output(
-    decoding: Decoding, words: Tensor, scheme: BioScheme, threshold: float, **others: Tensor | None
-) -> TaggerOutput:
-    """`words` is false at padding and at the boundaries, which are certain to be `O`."""
-    tags = decoding.tags.masked_fill(~words, scheme.outside)
-    logits = decoding.log_marginals.masked_fill(~words[..., None], LOWEST_LOGIT).clamp(min=LOWEST_LOGIT)
-    logits = _make_argmax(logits, tags, words)
-    if threshold > 0:
-        tags = scheme.drop_weak_spans(tags, logits.softmax(-1).amax(-1), threshold)
-        logits = _make_argmax(logits, tags, words)
-    return TaggerOutput(logits=logits, sentence_scores=_any_span(decoding.log_no_span), **others)
-
-
-def _chain(scores: Tensor, mask: Tensor, alignment: Alignment | None) -> tuple[Tensor, Tensor]:
-    """The scores and mask of what the head tags: tokens, or with an alignment words."""
-    return (scores, mask) if alignment is None else (alignment.first(scores), alignment.word_mask)
-
-
-def _any_span(log_no_span: Tensor) -> Tensor:
-    return log_no_span.expm1().abs()
-
-
-def _make_argmax(logits: Tensor, tags: Tensor, words: Tensor) -> Tensor:
-    """Raise the logit of each of `tags` just enough to win; where there is no word, to certainty."""
-    chosen = tags[..., None]
-    best_other = logits.scatter(-1, chosen, LOWEST_LOGIT).amax(-1, keepdim=True)
-    raised = torch.maximum(logits.gather(-1, chosen), best_other + WINNING_MARGIN)
-    return logits.scatter(-1, chosen, raised * words[..., None])
+    def own_word_weights(self) -> list[nn.Parameter]:
+        """The weights whose rows each belong to one word, so that what they learn changes no other word."""
+        return []

@@ -10,10 +10,9 @@ from .data_builders.builder import CorpusBuilder
 from .data_builders.english import EnglishSlang
 from .data_builders.hinglish import HinglishAbuse
 from .data_builders.japanese import JapaneseSlang
-from .modeling.configuration import SPAN_TYPES
 from .modeling.japanese.configuration_elmo import LEVELS
-from .modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
-from .modeling.layers.bio import bio_labels
+from .modeling.japanese.featurizer import JapaneseFeaturizer
+from .modeling.text.bio import SPAN_TYPES, bio_labels
 from .spans import Corpus, spans_to_tags
 
 _BUILDERS = {"english": EnglishSlang, "japanese": JapaneseSlang, "hinglish": HinglishAbuse}
@@ -60,9 +59,9 @@ def load_rows(language: str, config: str, data_dir: str | None) -> Corpus:
 
 
 def _japanese_tags(rows: dict[str, list[Any]], level: str) -> dict[str, list[list[str]]]:
-    tokenizer, labels = JapaneseSlangTokenizer.from_vocabulary([]), bio_labels(SPAN_TYPES)
+    featurizer, labels = JapaneseFeaturizer(), bio_labels(SPAN_TYPES)
     label2id = {label: index for index, label in enumerate(labels)}
-    offsets = tokenizer.word_offsets(rows["text"]) if level == "word" else tokenizer.find_offsets(rows["text"])
+    offsets = featurizer.word_offsets(rows["text"]) if level == "word" else featurizer.token_offsets(rows["text"])
     columns: dict[str, list[list[str]]] = {"tokens": [], "tags": []}
     for text, spans, units in zip(rows["text"], rows["spans"], offsets, strict=True):
         columns["tokens"].append([text[start:end] for start, end in units[1:-1]])

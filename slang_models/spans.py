@@ -1,15 +1,16 @@
 """Between spans, which count code points of the text, and tags, which count tokens."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from operator import itemgetter
 from typing import Any
 
-from torch import Tensor
+import numpy as np
 
-from .modeling.layers.bio import IGNORED_LABEL, BioScheme
-from .modeling.text.encoded_texts import Offsets
+from .inference.results import FoundSpan
+from .modeling.text.bio import IGNORED_LABEL, BioScheme, tag_of_token
+from .modeling.text.encoded_texts import EncodedTexts, Floats, Integers, Offsets
 
 Span = Mapping[str, Any]
 Row = Mapping[str, Any]
@@ -35,26 +36,27 @@ def spans_to_tags(spans: Iterable[Span], offsets: Offsets, label2id: Mapping[str
     for span in sorted(spans, key=lambda span: span["start"]):
         first = max(bisect_right(ends, span["start"]), next_free)
         next_free = max(bisect_left(starts, span["end"]), first)
-        begin, inside = f"B-{span['type']}", f"I-{span['type']}"
         for token in range(first, next_free):
-            wanted, other = (begin, inside) if token == first else (inside, begin)
-            tags[token] = label2id.get(wanted, label2id.get(other, IGNORED_LABEL))
+            tags[token] = tag_of_token(label2id, span["type"], opens=token == first)
     return [IGNORED_LABEL, *tags, IGNORED_LABEL]
 
 
-def logits_to_spans(logits: Tensor, offsets: Callable[[int], Offsets], scheme: BioScheme) -> list[list[dict[str, Any]]]:
-    """The spans of each row of a tagger's logits, with `start`, `end`, `type` and `score`.
-
-    `offsets` gives those of a row, and is asked only for the rows that have a span.
-    """
-    token_scores, tags = logits.softmax(-1).max(-1)
-    found = scheme.find_spans(tags)
-    columns = (*found, tags[found.row, found.first], scheme.score_spans(tags, token_scores, found))
-    spans: list[list[dict[str, Any]]] = [[] for _ in range(len(logits))]
+def tags_to_spans(
+    tags: Integers, probabilities: Floats, texts: Sequence[str], encoded: EncodedTexts, scheme: BioScheme
+) -> list[list[FoundSpan]]:
+    """The spans of each text, from the tags of their tokens. Only the texts that have one are asked for offsets."""
+    spans: list[list[FoundSpan]] = [[] for _ in texts]
+    found = scheme.find_spans(tags, encoded.starts)
+    if not len(found.first):
+        return spans
+    rows = encoded.starts.searchsorted(found.first, "right") - 1
+    scores = found.mean(probabilities[np.arange(len(tags)), tags])
+    columns = (rows, found.first - encoded.starts[rows], found.lengths, tags[found.first], scores)
     for row, own in groupby(zip(*(column.tolist() for column in columns), strict=True), key=itemgetter(0)):
-        tokens = offsets(row)
-        spans[row] = [
-            {"start": tokens[first][0], "end": tokens[last][1], "type": scheme.types[tag], "score": score}
-            for _, first, last, tag, score in own
-        ]
+        text, tokens = texts[row], encoded.offsets[row]
+        for _, first, length, tag, score in own:
+            start, end = tokens[first][0], tokens[first + length - 1][1]
+            spans[row].append(
+                {"word": text[start:end], "start": start, "end": end, "type": scheme.types[tag], "score": score}
+            )
     return spans

@@ -21,6 +21,7 @@ def test_the_wheel_is_whole_and_works_beside_a_users_modeling_py(tmp_path):
         shutil.copytree(CHECKOUT / folder, source / folder, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("setup.cfg", "pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(CHECKOUT / name, source)
+    shutil.copytree(CHECKOUT / "requirements", source / "requirements")
     expected = {
         Path("slang_models" if folder != "slang_models" else "", path.relative_to(source)).as_posix()
         for folder in FOLDERS

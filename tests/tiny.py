@@ -11,8 +11,8 @@ from slang_models.modeling.english.configuration_bilstm import ADDED_FEATURES, P
 from slang_models.modeling.english.tokenization_english import EnglishSlangTokenizer
 from slang_models.modeling.hinglish.tokenization_hinglish import HinglishTokenizer
 from slang_models.modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
-from slang_models.modeling.layers.count_table import hash_text
-from slang_models.modeling.tokenization import SPECIAL_TOKENS
+from slang_models.modeling.text.featurizer import SPECIAL_TOKENS
+from slang_models.modeling.text.hashing import hash_text
 from slang_models.training.tagger.examples import encode_rows
 from slang_models.training.tagger.word_lists import Tally
 
@@ -53,14 +53,14 @@ def tiny_english(model_type="slang-bilstm-crf", **settings):
     settings = {"features": [*PAPER_FEATURES, *ADDED_FEATURES], "pos_tags": ["NN", "VB"], **ENGLISH_SIZES, **settings}
     model = AutoModel.from_config(AutoConfig.for_model(model_type, vocab_size=len(tokenizer), **settings))
     features = model.encoder.features
-    hashes = torch.from_numpy(tokenizer.encode_texts(TEXTS).inputs["word_hashes"])
-    if features.collocations:
-        features.collocations.count(hashes, max_bigrams=9)
+    hashes = tokenizer.featurizer.encode_texts(TEXTS).inputs["word_hashes"]
+    if hasattr(features, "collocations"):
+        features.count_collocations(hashes, model.config, max_bigrams=9)
     if features.pos_tagger:
         features.pos_tagger.count((word, 1 + at % 2) for at, word in enumerate(hashes.tolist()))
-    if features.dictionary:
+    if hasattr(features, "dictionary"):
         features.dictionary.fill({hash_text("lit"): (7,), hash_text("lamp"): (3,)})
-    Tally(features.word_lists, encode_rows(ROWS, tokenizer, model.config.label2id), model.scheme).fill()
+    Tally(model, encode_rows(ROWS, tokenizer.featurizer, model.config.label2id)).fill()
     return randomise(model), tokenizer
 
 
@@ -71,7 +71,9 @@ JAPANESE_ROWS = [{"text": JAPANESE_TEXTS[0], "spans": [{"start": 7, "end": 8, "t
 def tiny_japanese_model(model_type, **settings):
     texts = TEXTS + JAPANESE_TEXTS
     tokenizer = JapaneseSlangTokenizer.from_vocabulary("".join(texts))
-    words = list(dict.fromkeys([*SPECIAL_TOKENS, *(word for words in tokenizer.split_words(texts) for word in words)]))
+    words = list(
+        dict.fromkeys([*SPECIAL_TOKENS, *(word for words in tokenizer.featurizer.split_words(texts) for word in words)])
+    )
     sizes = {"vocab_size": len(tokenizer), "num_words": len(words), "embedding_size": 5, "elmo_size": 6}
     model = AutoModel.from_config(AutoConfig.for_model(model_type, **sizes | settings))
     embeddings = getattr(model, "encoder", model).embeddings
@@ -83,8 +85,8 @@ def tiny_japanese(**settings):
     features = ["characters", "elmo", "word_list", "dictionary", "segmentation"]
     sizes = {"feature_size": 3, "lstm_size": 7, "window_size": 29, "window_margin": 3}
     model, tokenizer = tiny_japanese_model("slang-ja-elmo-crf", **{"features": features} | sizes | settings)
-    examples = encode_rows(JAPANESE_ROWS, tokenizer, model.config.label2id)
-    Tally(model.encoder.added.word_lists, examples, model.scheme).fill()
+    examples = encode_rows(JAPANESE_ROWS, tokenizer.featurizer, model.config.label2id)
+    Tally(model, examples).fill()
     return model, tokenizer
 
 

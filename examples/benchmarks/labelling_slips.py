@@ -15,7 +15,7 @@ from slang_models import train
 from slang_models.checkpoints import ENGLISH_TAGGER, JAPANESE_TAGGER
 from slang_models.corpora import load_rows
 from slang_models.evaluation.mistakes import find_spans
-from slang_models.metrics import score_tagger, span_form
+from slang_models.evaluation.scores import score_tagger, span_form
 from slang_models.reading.labelled import Names, read_span_rows
 from slang_models.reading.streams import Source
 from slang_models.spans import Row, overlaps
@@ -54,7 +54,7 @@ def main() -> None:
     parser.add_argument("--data_dir")
     options = parser.parse_args()
     name, new, known = LANGUAGES[options.language]
-    corpus, base = load_rows(options.language, "social", options.data_dir), slang_models.pipeline(name)
+    corpus, base = load_rows(options.language, "social", options.data_dir), slang_models.load(name)
     held_out = read_span_rows(Source(options.held_out), Names([])) if options.held_out else corpus["test"]
     rows = [{"text": row["text"], "spans": row["spans"]} for row in corpus["validation"]]
     random.Random(0).shuffle(rows)
@@ -70,7 +70,7 @@ def main() -> None:
             except SystemExit:
                 print(f"| {title} | | refused | | |", flush=True)
                 continue
-            taggers = base, slang_models.pipeline(f"{scratch}/out")
+            taggers = base, slang_models.load(f"{scratch}/out")
             kept = json.loads(Path(scratch, "out/scores.json").read_bytes())["kept"]
         # A term that the user denies is meant to be lost.
         scored = [

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from systems import SYSTEMS, Run
 
-WARM_UP, SINGLE_CALLS = 200, 300
+WARM_UP, SINGLE_CALLS = 200, 1000
 
 
 def rate(run: Run, calls: list[list[str]]) -> float:

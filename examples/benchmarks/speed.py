@@ -25,11 +25,11 @@ from slang_models.data_builders.files import SourceFiles
 from slang_models.data_builders.own_labels import unlabelled
 from slang_models.data_builders.sources.open2ch import read_open2ch
 from slang_models.data_builders.sources.social_media import read_goemotions, read_tweeteval
+from slang_models.modeling.text.limits import MAX_TEXT_LENGTH
 
-TEXTS = 10_500
+TEXTS = 11_200
 MEASURE = Path(__file__).resolve().with_name("measure.py")
 CLI = [sys.executable, "-m", "slang_models", "tag"]
-LIBRARIES = "import torch; from transformers import AutoModel, AutoTokenizer, TokenClassificationPipeline"
 # A child's peak memory starts from its parent's, so a small process stands between this one and what it measures.
 WATCHER = (
     "import resource, subprocess, sys; code = subprocess.call(sys.argv[1:]);"
@@ -83,26 +83,32 @@ def compare(options: Namespace, runs: dict[str, tuple[str, str]]) -> Iterator[st
         yield f"{name}: {', '.join(figures)}"
 
 
+def ours(model: str) -> tuple[str, str]:
+    return f"load, {model}", f"pipeline, {model}"
+
+
 def english(options: Namespace) -> Iterator[str]:
     texts = comments(options)
-    runs = dict.fromkeys(("slang-bilstm-crf", "flair", "spaCy"), ("both", save("en.txt", texts[:TEXTS])))
-    return compare(options, runs | {"roberta-base": ("batched", save("few.txt", texts[:700]))})
+    runs = dict.fromkeys(
+        ("load()", *ours("slang-bilstm-crf"), "flair", "spaCy"), ("both", save("en.txt", texts[:TEXTS]))
+    )
+    return compare(options, runs | {"roberta-base": ("batched", save("few.txt", texts[:1400]))})
 
 
 def japanese(options: Namespace) -> Iterator[str]:
     file = save("ja.txt", posts(options))
-    return compare(options, dict.fromkeys(("slang-ja-elmo-crf", "flair by character"), ("both", file)))
+    return compare(options, dict.fromkeys((*ours("slang-ja-elmo-crf"), "flair by character"), ("both", file)))
 
 
 def hinglish(options: Namespace) -> Iterator[str]:
     corpus = {split: rows.to_list() for split, rows in load_corpus("hinglish", data_dir=options.data_dir).items()}
     save_tfidf({split: rows[::4] for split, rows in corpus.items()})
     texts = random.Random(1).sample([row["text"] for row in corpus["test"]], TEXTS)
-    return compare(options, dict.fromkeys(("hinglish-abuse-lstm", "TF-IDF"), ("both", save("hi.txt", texts))))
+    return compare(options, dict.fromkeys((*ours("hinglish-abuse-lstm"), "TF-IDF"), ("both", save("hi.txt", texts))))
 
 
 def stock(options: Namespace) -> Iterator[str]:
-    file = save("en.txt", comments(options)[:3500])
+    file = save("en.txt", comments(options)[:4200])
     return compare(options, dict.fromkeys(("stock pipeline, ours", "stock pipeline, trivial model"), ("batched", file)))
 
 
@@ -114,28 +120,36 @@ def million(options: Namespace) -> Iterator[str]:
     generator = random.Random(1)
     pairs = (generator.choices(texts, k=2) for _ in range(1_000_000))
     file = save("million.txt", (" ".join(one[: len(one) // 2] + other[len(other) // 2 :]) for one, other in pairs))
-    in_python = measure(options, {"slang-bilstm-crf": ("stream", file)}, 1)["slang-bilstm-crf"]["batched"]
+    in_python = measure(options, {"load()": ("stream", file)}, 1)["load()"]["batched"]
     _, seconds, megabytes = run([*CLI, "--input", file, "--output", "million.jsonl"])
-    yield f"pipeline: {in_python:,.0f}/s"
+    yield f"load(): {in_python:,.0f}/s"
     yield f"command, with its start: {1e6 / seconds:,.0f}/s ({1e6 / seconds / in_python:.0%}), {megabytes:,.0f} MB"
 
 
 def cold_start(options: Namespace) -> Iterator[str]:
-    commands = ([*CLI, "that party was lit"], [sys.executable, "-c", LIBRARIES])
-    rounds = [[run(command)[1] for command in commands] for _ in range(2 * options.rounds - 1)]
-    yield "command: {:.2f} s; importing its libraries: {:.2f} s".format(*map(median, zip(*rounds, strict=True)))
+    commands = {"command": [*CLI, "that party was lit"], "import torch": [sys.executable, "-c", "import torch"]}
+    rounds = [[run(command)[1:] for command in commands.values()] for _ in range(3 * options.rounds)]
+    for name, own in zip(commands, zip(*rounds, strict=True), strict=True):
+        yield "{}: {:.2f} s, {:.0f} MB".format(name, *map(median, zip(*own, strict=True)))
 
 
 def long_text(options: Namespace) -> Iterator[str]:
-    words = " ".join(comments(options)).split()
-    files = {size: save(f"{size}.txt", [" ".join(words[:size])]) for size in (10_000, 100_000)}
-    runs = {f"slang-bilstm-crf: {size:,} words": ("long", file) for size, file in files.items()}
-    for name, cost in measure(options, runs, options.rounds).items():
-        yield f"{name}: {cost['seconds']:.2f} s, {cost['megabytes']:.0f} MB more"
+    """One text at the limit. Each emoji is a token, so that text has the most."""
+    texts = {
+        "English": " ".join(comments(options)),
+        "Japanese": " ".join(posts(options) * 9),
+        "emoji": "".join(random.Random(1).choices("😀😂🔥💀", k=MAX_TEXT_LENGTH)),
+    }
+    files = {name: save(f"{name}.txt", [text[:MAX_TEXT_LENGTH]]) for name, text in texts.items()}
+    runs = {f"load(): {name}": ("long", file) for name, file in files.items()}
+    runs |= {f"pipeline, slang-bilstm-crf: {name}": ("long", files[name]) for name in ("English", "emoji")}
+    runs |= {"pipeline, slang-ja-elmo-crf: Japanese": ("long", files["Japanese"])}
+    for name, cost in measure(options, runs, 1).items():
+        yield f"{name}: {cost['seconds']:.1f} s, {cost['megabytes']:.0f} MB more"
 
 
 def training(options: Namespace) -> Iterator[str]:
-    rows = load_corpus("english", data_dir=options.data_dir)["train"].select(range(5500))
+    rows = load_corpus("english", data_dir=options.data_dir)["train"].select(range(6200))
     file = save("rows.jsonl", map(json.dumps, rows))
     return compare(options, dict.fromkeys(("training, ours", "training, flair"), ("batched", file)))
 
@@ -143,7 +157,7 @@ def training(options: Namespace) -> Iterator[str]:
 def gpu(options: Namespace) -> Iterator[str]:
     """The English model on a GPU, and on that machine's processor."""
     file = save("en.txt", comments(options))
-    return compare(options, dict.fromkeys(("slang-bilstm-crf on a GPU", "slang-bilstm-crf"), ("both", file)))
+    return compare(options, dict.fromkeys(("pipeline on a GPU", *ours("slang-bilstm-crf")), ("both", file)))
 
 
 PARTS: dict[str, Callable[[Namespace], Iterator[str]]] = {

@@ -22,7 +22,14 @@ LABELS = ("O", "B-NEW_WORD", "I-NEW_WORD", "B-NEW_SENSE", "I-NEW_SENSE")
 EMBEDDING_SIZE, LSTM_SIZE, TRAINING_BATCH_SIZE = 100, 128, 32
 
 
-def ours(model: str, device: str, texts: list[str]) -> Run:
+def loaded(model: str | None, texts: list[str]) -> Run:
+    import slang_models
+
+    runner = slang_models.load(model)
+    return runner.detect if hasattr(runner, "detect") else runner.moderate
+
+
+def our_pipeline(model: str, device: str, texts: list[str]) -> Run:
     import slang_models
 
     return slang_models.pipeline(model, device=device)
@@ -145,7 +152,7 @@ def train_ours(lines: list[str]) -> Run:
         model = AutoModel.from_config(AutoConfig.for_model("slang-bilstm-crf", **sizes, **shape))
         settings = {"num_train_epochs": 1, "per_device_train_batch_size": TRAINING_BATCH_SIZE, "save_strategy": "no"}
         arguments = TrainingArguments(mkdtemp(dir="."), use_cpu=True, **settings)
-        TaggerTrainer(model, tokenizer, arguments, Views().examples(rows, model, tokenizer, 0), []).fit()
+        TaggerTrainer(model, tokenizer, arguments, Views().examples(rows, model, tokenizer.featurizer, 0), []).fit()
 
     return train
 
@@ -172,8 +179,10 @@ def train_flair(lines: list[str]) -> Run:
 
 
 SYSTEMS: dict[str, Callable[[list[str]], Run]] = {
-    **{name: partial(ours, name, "cpu") for name in BUNDLED},
-    "slang-bilstm-crf on a GPU": partial(ours, "slang-bilstm-crf", "cuda"),
+    "load()": partial(loaded, None),
+    **{f"load, {name}": partial(loaded, name) for name in BUNDLED},
+    **{f"pipeline, {name}": partial(our_pipeline, name, "cpu") for name in BUNDLED},
+    "pipeline on a GPU": partial(our_pipeline, "slang-bilstm-crf", "cuda"),
     "stock pipeline, ours": stock_around_ours,
     "stock pipeline, trivial model": stock_around_nothing,
     "roberta-base": roberta,

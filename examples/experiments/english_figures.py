@@ -3,15 +3,16 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from typing import Any, cast
 
 import numpy as np
 import torch
 from matplotlib.figure import Figure
 
 from slang_models.evaluation.mistakes import find_spans
-from slang_models.inference.tagging import SlangTaggingPipeline
-from slang_models.metrics import score_tagger
-from slang_models.modeling.layers.bio import IGNORED_LABEL
+from slang_models.evaluation.scores import score_tagger
+from slang_models.inference.tagger import Tagger
+from slang_models.modeling.text.bio import IGNORED_LABEL
 from slang_models.spans import Row
 from slang_models.training.tagger.examples import encode_rows
 
@@ -19,9 +20,9 @@ _MEASURES = {"Detection": "detection_f1", "Identification": "token_f1"}
 _LEAST_SHARE = 0.01
 
 
-def ablate(tagger: SlangTaggingPipeline, rows: Sequence[Row]) -> dict[str, dict[str, float]]:
+def ablate(tagger: Tagger, rows: Sequence[Row]) -> dict[str, dict[str, float]]:
     """The F1 that each task loses when one feature's vector is zeroed in the trained model."""
-    features, whole = tagger.model.encoder.features, score_tagger(find_spans(tagger, rows), rows)
+    features, whole = cast(Any, tagger.model).encoder.features, score_tagger(find_spans(tagger, rows), rows)
     losses: dict[str, dict[str, float]] = {task: {} for task in _MEASURES}
     for name in features.names:
         kept = torch.tensor([own != name for own in features.names]).repeat_interleave(torch.tensor(features.sizes))
@@ -32,29 +33,31 @@ def ablate(tagger: SlangTaggingPipeline, rows: Sequence[Row]) -> dict[str, dict[
     return losses
 
 
-def count_pos_shifts(tagger: SlangTaggingPipeline, rows: Sequence[Row]) -> dict[str, Counter[tuple[str, str]]]:
+def count_pos_shifts(tagger: Tagger, rows: Sequence[Row]) -> dict[str, Counter[tuple[str, str]]]:
     """The pairs of a word's commonest tag and its tag here, in slang and in the rest. Unknown words have no such pair.
 
     As in the paper, a tag is cut to its class: NN stands for NNS and NNP too.
     """
-    model, pos_tagger = tagger.model, tagger.model.encoder.features.pos_tagger
-    encoded = encode_rows(rows, tagger.tokenizer, model.config.label2id)
-    inputs = {name: torch.from_numpy(values).long().to(model.device) for name, values in encoded.inputs.items()}
-    shifts = pos_tagger.features(*(inputs[name][None] for name in ("word_hashes", "char_ids", "shape_ids")))
+    model: Any = tagger.model
+    pos_tagger, encoded = model.encoder.features.pos_tagger, encode_rows(rows, tagger.featurizer, model.config.label2id)
+    windows = model.windows(encoded)
+    shifts = [pos_tagger.features(inputs)["pos_transition"][..., None] for inputs in model.network_inputs(windows)]
     classes = ["", *(tag[:2] for tag in model.config.pos_tags)]
     counts: dict[str, Counter[tuple[str, str]]] = {"Slang": Counter(), "Other words": Counter()}
-    for shift, label in zip(shifts["pos_transition"][0].tolist(), inputs["labels"].tolist(), strict=True):
+    for shift, label in zip(
+        windows.join(shifts, torch.cat)[:, 0].tolist(), encoded.inputs["labels"].tolist(), strict=True
+    ):
         usual, here = divmod(shift, pos_tagger.num_tags)
         if usual and label != IGNORED_LABEL:
             counts["Other words" if label == model.scheme.outside else "Slang"][classes[usual], classes[here]] += 1
     return counts
 
 
-def plot_ablation(tagger: SlangTaggingPipeline, rows: Sequence[Row], path: Path) -> None:
+def plot_ablation(tagger: Tagger, rows: Sequence[Row], path: Path) -> None:
     _plot_bars(ablate(tagger, rows), "F1 lost when one feature is zeroed", "F1 points", path)
 
 
-def plot_pos_shifts(tagger: SlangTaggingPipeline, rows: Sequence[Row], path: Path) -> None:
+def plot_pos_shifts(tagger: Tagger, rows: Sequence[Row], path: Path) -> None:
     counts = count_pos_shifts(tagger, rows)
     shares = {
         group: {f"{usual} → {here}": uses / own.total() for (usual, here), uses in own.items() if usual != here}

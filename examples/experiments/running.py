@@ -12,11 +12,12 @@ from transformers import TrainingArguments
 from transformers.utils.logging import disable_progress_bar
 
 from slang_models.corpora import load_rows
-from slang_models.inference.tagging import SlangTaggingPipeline
+from slang_models.inference.pretrained import runner_of
+from slang_models.inference.tagger import Tagger
 from slang_models.spans import Corpus
-from slang_models.train import TAGGER_DEFAULTS, check_recipe, fit, prepare, recipe_from_options
 from slang_models.training.command_line import Arguments, default_arguments, reporting
-from slang_models.training.recipe import Recipe
+from slang_models.training.tagger.recipe import TaggerRecipe, recipe_from_options
+from slang_models.training.tagger.run import TAGGER_DEFAULTS, fit, prepare
 
 logger = logging.getLogger(__name__)
 
@@ -44,14 +45,14 @@ def scratch_arguments(settings: Mapping[str, Any], seed: int) -> Iterator[Traini
         yield Arguments(scratch, **default_arguments() | dict(settings) | quiet)
 
 
-def read_tagger_recipe(options: Namespace) -> tuple[Recipe, Corpus]:
+def read_tagger_recipe(options: Namespace) -> tuple[TaggerRecipe, Corpus]:
     recipe = recipe_from_options(options)
-    check_recipe(recipe)
+    recipe.check()
     return recipe, load_rows(recipe.language, recipe.corpus, options.data_dir)
 
 
-def fit_quietly(recipe: Recipe, corpus: Corpus, seed: int, data_dir: str | None, name: str) -> SlangTaggingPipeline:
+def fit_quietly(recipe: TaggerRecipe, corpus: Corpus, seed: int, data_dir: str | None, name: str) -> Tagger:
     logger.info("Training %s", name)
     with scratch_arguments(TAGGER_DEFAULTS | recipe.training, seed) as arguments:
         corpus, lesson = prepare(recipe, corpus, arguments, own=False, trust_labels=True)
-        return fit(recipe, corpus, arguments, data_dir, lesson)[0]
+        return runner_of(*fit(recipe, corpus, arguments, data_dir, lesson)[:2])

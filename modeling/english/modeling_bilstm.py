@@ -1,33 +1,45 @@
 """The BiLSTM-CRF and BiLSTM-MLP of Pei, Sun and Xu: one encoder under two heads."""
 
+from typing import Any, ClassVar, cast
+
+import torch
 from torch import Tensor, nn
 from transformers.utils import can_return_tuple
 
 from ..layers.bilstm import MaskedBiLstm
 from ..layers.feature_boosting import FeatureBoosting
+from ..layers.growth import grow_embedding
 from ..layers.heads import CrfHead, MlpHead
+from ..layers.tensors import Tensors
 from ..tagger import TaggerOutput, TaggerPreTrainedModel
+from ..text.featurizer import SPECIAL_TOKENS, UNKNOWN_ID
+from ..tokenization import FeatureTokenizer
 from .configuration_bilstm import SlangBiLstmConfig, SlangBiLstmCrfConfig, SlangBiLstmMlpConfig
-from .features import TokenFeatures
+from .embeddings import FeatureEmbeddings
+from .featurizer import EnglishFeaturizer
 
 
 class SlangBiLstmEncoder(nn.Module):
     def __init__(self, config: SlangBiLstmConfig) -> None:
         super().__init__()
-        self.features = TokenFeatures(config)
+        self.features = FeatureEmbeddings(config)
         size = sum(self.features.sizes)
         self.boosting = FeatureBoosting(self.features.sizes) if config.feature_boosting else nn.Identity()
         self.projection = nn.Linear(size, config.projection_size) if config.projection_size else nn.Identity()
         self.lstm = MaskedBiLstm(input_size=config.projection_size or size, hidden_size=config.lstm_size)
         self.dropout = nn.Dropout(config.dropout)
 
-    def forward(self, mask: Tensor, **token_inputs: Tensor) -> Tensor:
+    def forward(self, inputs: Tensors) -> Tensor:
         """Map right-padded inputs to hidden states, (batch, time, 2 * lstm_size)."""
-        features = self.dropout(self.boosting(self.features(**token_inputs)))
-        return self.dropout(self.lstm(self.projection(features), mask))
+        features = self.dropout(self.boosting(self.features(inputs)))
+        return self.dropout(self.lstm(self.projection(features), inputs["mask"]))
 
 
 class SlangBiLstmPreTrainedModel(TaggerPreTrainedModel):
+    encoder: SlangBiLstmEncoder
+    featurizer_class = EnglishFeaturizer
+    fine_tuning_settings: ClassVar = {"num_train_epochs": 3, "learning_rate": 5e-4}
+
     @can_return_tuple
     def forward(
         self,
@@ -51,6 +63,31 @@ class SlangBiLstmPreTrainedModel(TaggerPreTrainedModel):
             "char_ids": char_ids,
         }
         return self.tag(inputs, attention_mask, word_list_features, labels, threshold, loss_only)
+
+    def word_vectors(self, tokenizer: FeatureTokenizer) -> Tensor | None:
+        embeddings: Any = self.encoder.features.embeddings
+        return next((embeddings[name].weight for name in ("word_vectors", "unigram") if name in embeddings), None)
+
+    def own_word_weights(self) -> list[nn.Parameter]:
+        embeddings: Any = self.encoder.features.embeddings
+        return [embeddings["word_vectors"].weight] if "word_vectors" in embeddings else []
+
+    def prepare_for_terms(self, tokenizer: Any, marked: list[str], denied: list[str]) -> Any:
+        """The words of marked terms join the vocabulary. Only their vectors, and those of denied terms, are trained."""
+        features, forms = self.encoder.features, tokenizer.featurizer.count_forms
+        if features.pos_tagger is not None:
+            features.pos_tagger.requires_grad_(False)
+        tokenizer = tokenizer.from_vocabulary([*tokenizer.tokens(), *forms(marked)])
+        self.config.vocab_size = len(tokenizer)
+        for name in ("word_vectors", "unigram") if self.config.num_unigrams is None else ("word_vectors",):
+            if name in features.embeddings:
+                grow_embedding(cast(nn.Embedding, features.embeddings[name]), len(tokenizer), like=UNKNOWN_ID)
+        trained = torch.zeros(len(tokenizer), 1)
+        trained[tokenizer.convert_tokens_to_ids(list(forms(marked + denied)))] = 1
+        trained[: len(SPECIAL_TOKENS)] = 0
+        for weight in self.own_word_weights():
+            weight.register_hook(lambda gradient: gradient * trained.to(gradient.device))
+        return super().prepare_for_terms(tokenizer, marked, denied)
 
 
 class SlangBiLstmCrfForTokenClassification(SlangBiLstmPreTrainedModel):

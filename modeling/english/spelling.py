@@ -7,7 +7,8 @@ import re
 import unicodedata
 from collections.abc import Callable
 from enum import IntEnum
-from itertools import product
+
+from ..text.scripts import STRETCH, shortenings
 
 # Chinese, Japanese and Korean put no space before a Latin word.
 _UNSPACED = r"\u3005-\u3007\u3040-\u9fff\uac00-\ud7a3\uff66-\uff9f\p{Han}"
@@ -35,7 +36,7 @@ TOKEN_PATTERN = "|".join(
 _PLAIN_QUOTES = str.maketrans("’‘ʼ´`“”", "'''''\"\"")
 _ADDRESS = re.compile(r"https?://|www\.|.*\w\.(?:com|org|net|edu|gov|io)\b|.+@.+\.")
 _HANDLE = re.compile(r"(?:@|/?[ru]/)\w")
-_STRETCH = re.compile(r"(\D)\1{2,}")
+_STRETCH, _FINAL_DOUBLE = re.compile(STRETCH), re.compile(r"(.)\1\Z", re.DOTALL)
 _INFLECTION = re.compile(r"(?<=\w{3})(?:ings?|in|ed|ers?|iest|est|ies|ied|ier|es|[szy]|ie|e)$")
 _LONGEST_FORM = 100
 _MOST_STRETCHES = 4
@@ -75,17 +76,14 @@ def unstretch(form: str, rank: Rank) -> str:
     """Undo stretching, as in "lollll" and "lmaoo". `rank` gives a known form's place by frequency."""
     if not is_stretched(form) and (len(form) < 4 or form[-1] != form[-2] or form.isdigit() or rank(form) is not None):
         return form
-    # Odd pieces are the stretched letters.
-    pieces = _STRETCH.split(form) if is_stretched(form) else [form[:-2], form[-1], ""]
-    known = []
-    if len(pieces) // 2 <= _MOST_STRETCHES:
-        for repeats in product((1, 2), repeat=len(pieces) // 2):
-            candidate = "".join(piece * repeats[at // 2] if at % 2 else piece for at, piece in enumerate(pieces))
-            if (place := rank(candidate)) is not None:
-                known.append((place * _RANK_COST_OF_SINGLE_LETTER ** repeats.count(1), candidate))
-    if known:
-        return min(known)[1]
-    return "".join(pieces) if is_stretched(form) else form
+    runs = _STRETCH if is_stretched(form) else _FINAL_DOUBLE
+    candidates = shortenings(form, runs) if len(runs.findall(form)) <= _MOST_STRETCHES else ()
+    known = [
+        (place * _RANK_COST_OF_SINGLE_LETTER ** lengths.count(1), candidate)
+        for candidate, lengths in candidates
+        if (place := rank(candidate)) is not None
+    ]
+    return min(known)[1] if known else _STRETCH.sub(r"\1", form)
 
 
 def stem(form: str) -> str:

@@ -2,18 +2,22 @@
 
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import cast
+from typing import ClassVar, cast
 
+import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, embedding
 from transformers.utils import ModelOutput, can_return_tuple
 
-from ..base import TabledPreTrainedModel
+from ..base import TextPreTrainedModel, real_tokens
 from ..layers.subwords import SubwordEmbedding
-from ..layers.windows import Windows, fits_one_window
-from ..tokenization import PAD_ID, UNKNOWN_ID
+from ..layers.tensors import Tensors, as_array, as_tensors, with_padding
+from ..text.encoded_texts import EncodedTexts
+from ..text.featurizer import UNKNOWN_ID
+from ..tokenization import FeatureTokenizer
 from .configuration_lstm import HinglishLstmConfig
+from .featurizer import HinglishFeaturizer, least_benign
 
 
 @dataclass
@@ -25,8 +29,10 @@ class ClassifierOutput(ModelOutput):
     last_hidden_state: Tensor | None = None
 
 
-class HinglishLstmForSequenceClassification(TabledPreTrainedModel):
+class HinglishLstmForSequenceClassification(TextPreTrainedModel):
     config: HinglishLstmConfig
+    featurizer_class = HinglishFeaturizer
+    fine_tuning_settings: ClassVar = {"num_train_epochs": 4, "learning_rate": 2e-3}
 
     def __init__(self, config: HinglishLstmConfig) -> None:
         super().__init__(config)
@@ -58,52 +64,48 @@ class HinglishLstmForSequenceClassification(TabledPreTrainedModel):
         char_ids: Tensor | None = None,
         labels: Tensor | None = None,
     ) -> ClassifierOutput:
-        mask = input_ids != PAD_ID if attention_mask is None else attention_mask.bool()
-        size = self.config.window_size
-        # Padding on the right can't reach a one-way LSTM's states, so most batches are read as they are.
-        if fits_one_window(mask, size):
-            logits, states = self._classify(input_ids, char_ids, mask)
-        else:
-            windows = Windows(mask, size=size, margin=size // 8)
-            logits, states = self._classify(
-                windows.cut(input_ids), None if char_ids is None else windows.cut(char_ids), windows.mask
-            )
-            logits, states = _least_benign(logits, windows.rows), windows.join(states)
-        loss = None if labels is None else cross_entropy(logits.float(), labels)
-        return ClassifierOutput(loss=loss, logits=logits, last_hidden_state=states)
+        mask = real_tokens(input_ids, attention_mask)
+        inputs = {"input_ids": input_ids} | ({} if self.subwords is None else {"char_ids": char_ids})
+        windows, of_batches, states = self.run_batch(inputs, mask)
+        of_windows = torch.cat(tuple(of_batches))
+        logits = of_windows[torch.from_numpy(least_benign(windows, as_array(of_windows)))]
+        return ClassifierOutput(
+            loss=None if labels is None else cross_entropy(logits.float(), labels),
+            logits=logits,
+            last_hidden_state=with_padding(windows.join(states, torch.cat), mask),
+        )
 
-    def _classify(self, input_ids: Tensor, char_ids: Tensor | None, mask: Tensor) -> tuple[Tensor, Tensor]:
-        embeddings = self.embedding_dropout(self.embed(input_ids, char_ids))
+    def run_network(self, inputs: Tensors) -> tuple[Tensor, Tensor]:
+        embeddings = self.embedding_dropout(self._embed(inputs))
+        # Padding on the right can't reach a one-way LSTM's states.
         states, _ = self.lstm(embeddings)
-        hidden = self.lstm_dropout(self._pool(embeddings, states, mask))
+        hidden = self.lstm_dropout(self._pool(embeddings, states, inputs["mask"]))
         *hidden_layers, output_layer = self.dense
         for layer in hidden_layers:
             hidden = layer(hidden).relu()
         return output_layer(hidden), states
 
-    def embed(self, input_ids: Tensor, char_ids: Tensor | None) -> Tensor:
+    def word_vectors(self, tokenizer: FeatureTokenizer) -> Tensor:
+        """Each form's own vector, with those of its n-grams added."""
+        forms = EncodedTexts(tokenizer.featurizer.describe_forms(tokenizer.tokens()), np.array([len(tokenizer)]))
+        inputs = self.featurizer_class.look_up(forms.padded(forms.starts, forms.lengths), {}, self.config)
+        return self._embed(as_tensors(inputs, self.words.weight))[0]
+
+    def _embed(self, inputs: Tensors) -> Tensor:
+        ids = inputs["input_ids"]
         if self.training:
-            hidden = torch.rand(input_ids.shape, device=input_ids.device) < self.config.word_dropout
-            input_ids = input_ids.masked_fill(hidden, UNKNOWN_ID)
+            ids = ids.masked_fill(torch.rand(ids.shape, device=ids.device) < self.config.word_dropout, UNKNOWN_ID)
         if self.subwords is None:
-            return self.words(input_ids)
-        if char_ids is None:
-            raise ValueError("The model needs all of its tokenizer's outputs, and lacks char_ids.")
-        return self.words(input_ids).add_(self.subwords(char_ids))
+            return self.words(ids)
+        of_spellings = self.subwords(inputs["ngrams"], inputs["ngram_weights"])
+        return self.words(ids) + embedding(inputs["spelling_ids"], of_spellings)
 
     def _pool(self, embeddings: Tensor, states: Tensor, mask: Tensor) -> Tensor:
-        lengths = mask.sum(1, keepdim=True)
+        lengths = mask.long().sum(1, keepdim=True).clamp(min=1)
         if self.config.pooling == "last":
-            return states[torch.arange(len(states), device=states.device), lengths[:, 0] - 1]
+            return states.gather(1, (lengths - 1)[..., None].expand(-1, 1, self.config.lstm_size))[:, 0]
+        real = mask.to(embeddings.dtype)
         # An LSTM's outputs lie between -1 and 1.
-        largest = (states - 2 * ~mask[..., None]).amax(1)
-        mean = ((mask / lengths.clamp(min=1)).to(embeddings.dtype)[:, None] @ embeddings).squeeze(1)
+        largest = (states - 2 * (1 - real)[..., None]).amax(1)
+        mean = ((real / lengths.to(real.dtype))[:, None] @ embeddings)[:, 0]
         return torch.cat([largest, mean], dim=-1)
-
-
-def _least_benign(logits: Tensor, rows: Tensor) -> Tensor:
-    """For each row, the logits of its window that is least likely to have the first label."""
-    by_risk = logits.detach().float().log_softmax(-1)[:, 0].argsort()
-    by_row = by_risk[rows[by_risk].argsort(stable=True)]
-    counts = rows.bincount()
-    return logits[by_row[counts.cumsum(0) - counts]]

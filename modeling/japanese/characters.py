@@ -6,10 +6,6 @@ Checkpoints hold hashes of these forms: a change to a form needs a new format ve
 import unicodedata
 from enum import IntEnum, IntFlag
 
-from torch import Tensor
-
-from ..layers.alignment import Alignment
-
 # In Oniguruma's syntax. An address or handle is one token, and a character keeps its voicing marks.
 TOKEN_PATTERN = "|".join(
     [
@@ -20,7 +16,6 @@ TOKEN_PATTERN = "|".join(
     ]
 )
 ADDRESS = "〠"
-_TO_HIRAGANA = {katakana: katakana - 0x60 for katakana in range(ord("ァ"), ord("ヶ") + 1)}
 
 
 class Script(IntEnum):
@@ -47,20 +42,12 @@ class Place(IntFlag):
 NUM_PLACES = 32
 
 
-def align(place_ids: Tensor, mask: Tensor) -> Alignment:
-    return Alignment((place_ids & Place.STARTS_WORD.value) > 0, mask)
-
-
 def normal_form(token: str) -> str:
     """Exactly one character, so that offsets survive normalisation: "ｶﾞ" gives "ガ", and "㍿" stays as it is."""
     if len(token) > 1 and token.isascii():
         return ADDRESS
     form = unicodedata.normalize("NFKC", token).lower()
     return form if len(form) == 1 else token[0]
-
-
-def fold_kana(text: str) -> str:
-    return text.translate(_TO_HIRAGANA)
 
 
 def script(token: str) -> Script:

@@ -4,7 +4,6 @@ from dataclasses import field
 from typing import Any, ClassVar
 
 from ..configuration import TaggerConfig, VersionedConfig
-from ..layers.bio import BioScheme
 
 LEVELS = ("word", "character")
 COMBINATIONS = ("sum", "concatenation")
@@ -87,6 +86,3 @@ class SlangElmoCrfConfig(TaggerConfig, JointEmbeddingsConfig):
         if not set(self.features) <= set(known):
             raise ValueError(f"features must be among {', '.join(known)}; got {self.features}.")
         super().__post_init__(**kwargs)
-
-    def scheme(self) -> BioScheme:
-        return BioScheme(self.labels, pieces=self.level == "word")

@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from ..layers.alignment import Alignment
-from ..layers.count_table import CountTable, hash_text
-from ..tokenization import UNKNOWN_ID
+from ..layers.tables import StoredTable
+from ..text.hashing import hash_text
 from .configuration_elmo import JointEmbeddingsConfig
 
 
@@ -18,7 +18,7 @@ class JointEmbeddings(nn.Module):
         super().__init__()
         self.concatenate = config.combination == "concatenation"
         self.size = config.embedding_size * (2 if self.concatenate else 1)
-        self.word_ids = CountTable(columns=1)
+        self.word_ids = StoredTable(columns=1)
         self.words = nn.Embedding(config.num_words, config.embedding_size)
         self.characters = nn.Embedding(config.vocab_size, config.embedding_size)
 
@@ -27,10 +27,6 @@ class JointEmbeddings(nn.Module):
         self.word_ids.fill({hash_text(word): (index,) for index, word in reversed(list(enumerate(words)))})
         self.words.weight.copy_(word_vectors)
         self.characters.weight.copy_(character_vectors)
-
-    def look_up(self, word_hashes: Tensor, alignment: Alignment) -> Tensor:
-        """The id of each word, (batch, words)."""
-        return self.word_ids(alignment.first(word_hashes))[..., 0].clamp(min=UNKNOWN_ID)
 
     @torch.no_grad()
     def of_words_alone(self, word_ids: Tensor) -> Tensor:
@@ -44,8 +40,8 @@ class JointEmbeddings(nn.Module):
     @torch.no_grad()
     def of_characters(self, char_ids: Tensor, word_ids: Tensor, alignment: Alignment) -> Tensor:
         """Equation 2, (batch, time, size): a character's vector ⊕ its word's, divided by the word's length."""
-        shares = self.words(word_ids) / alignment.lengths[..., None]
-        return self._combine(self.characters(char_ids), alignment.spread(shares))
+        shares = alignment.spread(self.words(word_ids)) * alignment.shares[..., None]
+        return self._combine(self.characters(char_ids), shares)
 
     def _combine(self, first: Tensor, second: Tensor) -> Tensor:
         return torch.cat([first, second], dim=-1) if self.concatenate else first + second

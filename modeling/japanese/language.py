@@ -3,9 +3,7 @@
 import re
 from functools import cache
 
-# Less the marks ・, ー and ゛, which alone make no word.
-KANA = "\u3041-\u3096\u30a1-\u30fa\uff66-\uff6f\uff71-\uff9d"
-KANJI = "\u3400-\u9fff\U00020000-\U0003ffff"
+from ..text.scripts import KANA, KANJI, blank
 
 _KANA, _KANJI = re.compile(f"[{KANA}]"), re.compile(f"[{KANJI}]")
 # English text borrows a kana for a face: ¯\_(ツ)_/¯.
@@ -34,10 +32,6 @@ def without_other_languages(text: str) -> str:
         return " " * len(text) if _is_other(text) else text
     text = _SENTENCE.sub(lambda sentence: blank(sentence) if _is_other(sentence[0]) else sentence[0], text)
     return _HANGUL.sub(blank, text)
-
-
-def blank(match: re.Match[str]) -> str:
-    return " " * len(match[0])
 
 
 def _is_other(text: str) -> bool:

@@ -6,11 +6,14 @@ import torch
 from torch import Tensor, nn
 from transformers.utils import ModelOutput, can_return_tuple
 
-from ..base import TabledPreTrainedModel
+from ..base import TabledPreTrainedModel, real_tokens
+from ..layers.alignment import Alignment
 from ..layers.bilm import BidirectionalLanguageModel
-from ..tokenization import PAD_ID, UNKNOWN_ID
-from .characters import align
+from ..layers.tensors import as_tensors, without_padding
+from ..text.featurizer import UNKNOWN_ID
+from ..tokenization import FeatureTokenizer
 from .configuration_elmo import SlangElmoConfig
+from .featurizer import group_into_words
 from .joint_embeddings import JointEmbeddings
 
 
@@ -58,9 +61,12 @@ class SlangElmoModel(TabledPreTrainedModel):
         **unused_inputs: Tensor,
     ) -> ElmoOutput:
         """Read the tokenizer's output. The text is its own label; `return_loss=False` skips the softmax."""
-        alignment = align(place_ids, input_ids != PAD_ID if attention_mask is None else attention_mask.bool())
-        word_ids = self.embeddings.look_up(word_hashes, alignment)
-        layers = self.bilm(self.embeddings.of_words(input_ids, word_ids, alignment), alignment.word_mask)
+        inputs = {"input_ids": input_ids, "word_hashes": word_hashes, "place_ids": place_ids}
+        encoded = without_padding(inputs, real_tokens(input_ids, attention_mask))
+        grouped = group_into_words(encoded.padded(encoded.starts, encoded.lengths), self.embeddings.word_ids.table)
+        words = as_tensors(grouped, self.embeddings.words.weight)
+        alignment, word_ids = Alignment.of(words), words["word_ids"]
+        layers = self.bilm(self.embeddings.of_words(words["char_ids"], word_ids, alignment), alignment.word_mask)
         if not return_loss:
             return ElmoOutput(hidden_states=tuple(layers))
 
@@ -78,3 +84,7 @@ class SlangElmoModel(TabledPreTrainedModel):
             sentence_losses=torch.cat([totals, pairs.sum(1, keepdim=True)], dim=1),
             hidden_states=tuple(layers),
         )
+
+    def word_vectors(self, tokenizer: FeatureTokenizer) -> Tensor:
+        """Those of characters, since words are kept as hashes."""
+        return self.embeddings.characters.weight

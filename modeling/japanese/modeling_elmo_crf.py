@@ -1,6 +1,6 @@
 """The tagger of Liu and Seki: joint embeddings and ELMo under a BiLSTM and a CRF."""
 
-from collections.abc import Mapping
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor, nn
@@ -11,10 +11,14 @@ from ..layers.bilm import NUM_LAYERS, BidirectionalLanguageModel
 from ..layers.bilstm import MaskedBiLstm
 from ..layers.heads import CrfHead
 from ..layers.scalar_mix import ScalarMix
-from ..layers.word_list import WordList, WordLists
+from ..layers.tables import stored_word_list
+from ..layers.tensors import Tensors
 from ..tagger import TaggerOutput, TaggerPreTrainedModel
-from .characters import NUM_PLACES, Script, align
+from ..text.word_lists import FEATURES_PER_LIST
+from ..tokenization import FeatureTokenizer
+from .characters import NUM_PLACES, Script
 from .configuration_elmo import SlangElmoCrfConfig
+from .featurizer import JapaneseFeaturizer
 from .joint_embeddings import JointEmbeddings
 from .segmentation import NUM_POS_IDS
 
@@ -26,23 +30,17 @@ class AddedFeatures(nn.Module):
 
     def __init__(self, config: SlangElmoCrfConfig) -> None:
         super().__init__()
-        listed = ("char_hashes", "placed_char_hashes") if "word_list" in config.features else ()
-        self.word_lists = WordLists(listed, max_length=config.max_phrase_length)
-        self.dictionary = WordList(max_length=config.max_phrase_length) if "dictionary" in config.features else None
-        num_matches = self.word_lists.num_features + (WordList.num_features if self.dictionary is not None else 0)
+        listed = JapaneseFeaturizer.word_list_tables if "word_list" in config.features else ()
+        self.word_lists = nn.ModuleDict({name: stored_word_list() for name in listed})
+        self.dictionary = stored_word_list() if "dictionary" in config.features else None
+        num_matches = FEATURES_PER_LIST * (len(listed) + (self.dictionary is not None))
         self.matches = nn.Linear(num_matches, config.feature_size) if num_matches else None
         ranges = _SEGMENTATION_RANGES if "segmentation" in config.features else {}
         self.segmentation = nn.ModuleDict({name: nn.Embedding(ranges[name], config.feature_size) for name in ranges})
         self.size = config.feature_size * (bool(num_matches) + bool(ranges))
 
-    def forward(self, inputs: Mapping[str, Tensor]) -> list[Tensor]:
-        features, matches = [], []
-        if self.word_lists:
-            matches.append(inputs["word_list_features"] if "word_list_features" in inputs else self.word_lists(inputs))
-        if self.dictionary is not None:
-            matches.append(self.dictionary(inputs["char_hashes"]))
-        if self.matches is not None:
-            features.append(self.matches(torch.cat(matches, dim=-1).to(self.matches.weight.dtype)))
+    def forward(self, inputs: Tensors) -> list[Tensor]:
+        features = [] if self.matches is None else [self.matches(inputs["matches"])]
         if self.segmentation:
             features.append(sum(embedding(inputs[name]) for name, embedding in self.segmentation.items()))
         return features
@@ -67,18 +65,17 @@ class SlangElmoEncoder(nn.Module):
         self.lstm = MaskedBiLstm(input_size=config.projection_size or size, hidden_size=config.lstm_size)
         self.dropout = nn.Dropout(config.dropout)
 
-    def forward(self, mask: Tensor, **inputs: Tensor) -> Tensor:
+    def forward(self, inputs: Tensors) -> Tensor:
         """Map right-padded inputs to a hidden state for each character, (batch, time, 2 * lstm_size)."""
-        alignment = align(inputs["place_ids"], mask)
-        word_ids = self.embeddings.look_up(inputs["word_hashes"], alignment)
-        joint_words = self.embeddings.of_words(inputs["input_ids"], word_ids, alignment)
+        alignment, char_ids, word_ids = Alignment.of(inputs), inputs["char_ids"], inputs["word_ids"]
+        joint_words = self.embeddings.of_words(char_ids, word_ids, alignment)
         of_words, of_characters = [], self.added(inputs)
         if not self.joint:
             of_words.append(self.embeddings.of_words_alone(word_ids))
         elif self.by_word:
             of_words.append(joint_words)
         else:
-            of_characters.append(self.embeddings.of_characters(inputs["input_ids"], word_ids, alignment))
+            of_characters.append(self.embeddings.of_characters(char_ids, word_ids, alignment))
         if self.bilm is not None:
             with torch.no_grad():
                 layers = self.bilm(joint_words, alignment.word_mask)
@@ -87,7 +84,7 @@ class SlangElmoEncoder(nn.Module):
         if self.by_word:
             features = [*of_words, *map(alignment.mean, of_characters)]
             return alignment.spread(self._read(features, alignment.word_mask))
-        return self._read([*map(alignment.spread, of_words), *of_characters], mask)
+        return self._read([*map(alignment.spread, of_words), *of_characters], inputs["mask"])
 
     def _read(self, features: list[Tensor], mask: Tensor) -> Tensor:
         return self.dropout(self.lstm(self.projection(self.dropout(torch.cat(features, dim=-1))), mask))
@@ -98,6 +95,8 @@ class SlangElmoCrfForTokenClassification(TaggerPreTrainedModel):
 
     config: SlangElmoCrfConfig
     encoder: SlangElmoEncoder
+    featurizer_class = JapaneseFeaturizer
+    fine_tuning_settings: ClassVar = {"num_train_epochs": 3, "learning_rate": 1e-3}
 
     def __init__(self, config: SlangElmoCrfConfig) -> None:
         super().__init__(config)
@@ -133,5 +132,11 @@ class SlangElmoCrfForTokenClassification(TaggerPreTrainedModel):
         }
         return self.tag(inputs, attention_mask, word_list_features, labels, threshold, loss_only)
 
-    def align_words(self, inputs: Mapping[str, Tensor], mask: Tensor) -> Alignment | None:
-        return align(inputs["place_ids"], mask) if self.config.level == "word" else None
+    def word_vectors(self, tokenizer: FeatureTokenizer) -> Tensor:
+        """Those of characters, since words are kept as hashes."""
+        return self.encoder.embeddings.characters.weight
+
+    def prepare_for_terms(self, tokenizer: Any, marked: list[str], denied: list[str]) -> Any:
+        for pretrained in filter(None, (self.encoder.embeddings, self.encoder.bilm)):
+            pretrained.requires_grad_(False)
+        return super().prepare_for_terms(tokenizer, marked, denied)

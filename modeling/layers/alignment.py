@@ -1,40 +1,35 @@
-"""Moves values between a batch's words and their pieces, which are characters or subwords."""
+"""Moves vectors between a batch's words and their characters."""
 
-import torch
+from typing import NamedTuple
+
 from torch import Tensor
+from torch.nn.functional import embedding
 
-from .windows import widen, zero_padded
+from .tensors import Tensors
 
 
-class Alignment:
-    """Groups the unmasked pieces (batch, time) into words (batch, words), which are padded on the right."""
+class Alignment(NamedTuple):
+    """
+    Args:
+        word_mask: (batch, words), padded on the right.
+        word_of: (batch, time), the place of each character's word among all the batch's.
+        shares: (batch, time), one over the length of each character's word, and zero at padding.
+    """
 
-    def __init__(self, word_starts: Tensor, mask: Tensor) -> None:
-        # A window may begin in the middle of a word.
-        self.starts = mask & (word_starts | (mask.cumsum(1) == 1))
-        numbers = self.starts.cumsum(1)
-        self.word_mask = torch.arange(max(int(numbers.max()), 1), device=mask.device) < numbers[:, -1:]
-        rows = torch.arange(len(mask), device=mask.device)[:, None]
-        self._word_of = (rows * self.word_mask.shape[1] + (numbers - 1).clamp(min=0)).flatten()
-        self._mask = mask
-        self.lengths = self._sum(mask.long()).clamp(min=1)
+    word_mask: Tensor
+    word_of: Tensor
+    shares: Tensor
 
-    def first(self, values: Tensor) -> Tensor:
-        """The value at each word's first piece."""
-        return self._sum(zero_padded(values, self.starts))
+    @staticmethod
+    def of(inputs: Tensors) -> "Alignment":
+        return Alignment(*(inputs[name] for name in Alignment._fields))
 
     def mean(self, values: Tensor) -> Tensor:
-        return self._sum(zero_padded(values, self._mask)) / widen(self.lengths, values)
-
-    def largest(self, values: Tensor) -> Tensor:
-        """The largest of each word's values (batch, time), or zero if that is larger."""
-        words = values.new_zeros(self.word_mask.numel())
-        return words.scatter_reduce(0, self._word_of, (values * self._mask).flatten(), "amax").view_as(self.word_mask)
+        """Map (batch, time, size) to (batch, words, size)."""
+        (batch_size, words), parts = self.word_mask.shape, (values * self.shares[..., None]).flatten(0, 1)
+        sums = parts.new_zeros(batch_size * words, parts.shape[1])
+        return sums.scatter_add(0, self.word_of.reshape(-1, 1).expand_as(parts), parts).reshape(batch_size, words, -1)
 
     def spread(self, values: Tensor) -> Tensor:
-        """Give each piece its word's value."""
-        return values.flatten(0, 1).index_select(0, self._word_of).unflatten(0, self._mask.shape)
-
-    def _sum(self, values: Tensor) -> Tensor:
-        words = values.new_zeros(self.word_mask.numel(), *values.shape[2:])
-        return words.index_add_(0, self._word_of, values.flatten(0, 1)).unflatten(0, self.word_mask.shape)
+        """Give each character its word's vector."""
+        return embedding(self.word_of, values.flatten(0, 1))

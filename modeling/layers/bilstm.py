@@ -4,15 +4,16 @@ from collections.abc import Callable
 
 import torch
 from torch import Tensor, nn
+from torch.nn.functional import embedding
 
 
 def row_reverser(mask: Tensor) -> Callable[[Tensor], Tensor]:
     """A function that reverses the real tokens of each right-padded row of its argument, (batch, time, size)."""
     batch_size, length = mask.shape
     positions = torch.arange(length, device=mask.device)
-    source = torch.where(mask, mask.sum(1, keepdim=True) - 1 - positions, positions)
-    source = (source + length * torch.arange(batch_size, device=mask.device)[:, None]).flatten()
-    return lambda values: values.flatten(0, 1).index_select(0, source).view(values.shape)
+    source = torch.where(mask, mask.long().sum(1, keepdim=True) - 1 - positions, positions)
+    source = source + length * torch.arange(batch_size, device=mask.device)[:, None]
+    return lambda values: embedding(source, values.flatten(0, 1))
 
 
 class MaskedBiLstm(nn.Module):
@@ -25,11 +26,6 @@ class MaskedBiLstm(nn.Module):
 
     def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
         """Map right-padded (batch, time, input_size) to [forward; backward] states (batch, time, 2 * hidden_size)."""
-        if len(inputs) == 1 and inputs.is_cpu and not self.training and mask.all():
-            # For one short text, the calls around the two LSTMs cost half as much as they do.
-            zeros = inputs.new_zeros(2, 1, self.forward_lstm.hidden_size)
-            weights = (*self.forward_lstm.all_weights[0], *self.backward_lstm.all_weights[0])
-            return torch.lstm(inputs, (zeros, zeros), weights, True, 1, 0.0, False, True, True)[0]
         reverse = row_reverser(mask)
         forward_states, _ = self.forward_lstm(inputs)
         backward_states, _ = self.backward_lstm(reverse(inputs))

@@ -1,9 +1,14 @@
 """The character CNN of section 3.5 of Pei, Sun and Xu."""
 
+import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear, pad
 
-from .distinct import for_distinct_words
+
+def with_neighbours(states: Tensor) -> Tensor:
+    """Map (batch, time, size) to [previous; own; next] (batch, time, 3 * size), with zeros past the ends."""
+    padded = pad(states, (0, 0, 1, 1))
+    return torch.cat([padded[:, :-2], states, padded[:, 2:]], dim=-1)
 
 
 class CharCnn(nn.Module):
@@ -15,10 +20,7 @@ class CharCnn(nn.Module):
         self.convolution = nn.Conv1d(char_size, output_size, kernel_size=3, padding=1)
 
     def forward(self, char_ids: Tensor) -> Tensor:
-        """Map (..., width) to (..., output_size)."""
-        return for_distinct_words(self._encode, char_ids)
-
-    def _encode(self, words: Tensor) -> Tensor:
+        """Map (words, width) to (words, output_size)."""
         # As a matrix product, so small a convolution is several times faster.
-        trigrams = pad(self.embedding(words), (0, 0, 1, 1)).unfold(1, 3, 1).flatten(2)
-        return linear(trigrams, self.convolution.weight.flatten(1), self.convolution.bias).amax(1).tanh()
+        weight = self.convolution.weight.transpose(1, 2).flatten(1)
+        return linear(with_neighbours(self.embedding(char_ids)), weight, self.convolution.bias).amax(1).tanh()

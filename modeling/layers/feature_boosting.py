@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 
@@ -11,7 +12,7 @@ class FeatureBoosting(nn.Module):
 
     def __init__(self, feature_sizes: Sequence[int]) -> None:
         super().__init__()
-        self.feature_of_column = [feature for feature, size in enumerate(feature_sizes) for _ in range(size)]
+        self.repeat = np.eye(len(feature_sizes)).repeat(feature_sizes, axis=1)
         self.weight = nn.Parameter(torch.zeros(len(feature_sizes), sum(feature_sizes)))
         self.bias = nn.Parameter(torch.ones(len(feature_sizes)))
 
@@ -19,5 +20,5 @@ class FeatureBoosting(nn.Module):
         """Map the concatenated features (..., sum of sizes) to the same shape."""
         alpha = nn.functional.linear(features, self.weight, self.bias)
         # A product with a 0/1 matrix repeats each weight faster than indexing does.
-        repeat = torch.eye(len(self.bias), dtype=alpha.dtype, device=alpha.device)[:, self.feature_of_column]
+        repeat = alpha.new_tensor(self.repeat)
         return features * (alpha @ repeat)

@@ -6,8 +6,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
-from .bio import IGNORED_LABEL, BioScheme
-from .crf import ConditionalRandomField, Decoding
+from ..text.bio import IGNORED_LABEL, BioScheme
+from ..text.chain import Chain
+from .crf import ConditionalRandomField
+from .growth import mix_outputs
 
 
 class TaggingHead(nn.Module, ABC):
@@ -18,14 +20,12 @@ class TaggingHead(nn.Module, ABC):
         """The negative log-likelihood of each row, (batch,)."""
 
     @abstractmethod
-    def decode(self, scores: Tensor, mask: Tensor) -> Decoding: ...
+    def chain(self) -> Chain:
+        """What decodes the scores."""
 
-    def log_no_span(self, scores: Tensor, mask: Tensor) -> Tensor:
-        return self.decode(scores, mask).log_no_span
-
-    def may_have_span(self, scores: Tensor, mask: Tensor) -> Tensor:
-        """(batch,), false only where `decode` is sure to give all `O`."""
-        return mask.any(1)
+    @abstractmethod
+    def mix_tags(self, scheme: BioScheme, mixture: Tensor, is_new: Tensor) -> None:
+        """Take the tags of `scheme`, each as a blend (new tags, old tags) of the old ones."""
 
 
 class CrfHead(TaggingHead):
@@ -42,14 +42,15 @@ class CrfHead(TaggingHead):
     def loss(self, scores: Tensor, labels: Tensor, mask: Tensor) -> Tensor:
         return self.crf.negative_log_likelihood(scores, labels, mask)
 
-    def decode(self, scores: Tensor, mask: Tensor) -> Decoding:
-        return self.crf.decode(scores, mask)
+    def chain(self) -> Chain:
+        return self.crf.chain()
 
-    def log_no_span(self, scores: Tensor, mask: Tensor) -> Tensor:
-        return self.crf.log_no_span(scores, mask)
-
-    def may_have_span(self, scores: Tensor, mask: Tensor) -> Tensor:
-        return self.crf.may_have_span(scores, mask)
+    def mix_tags(self, scheme: BioScheme, mixture: Tensor, is_new: Tensor) -> None:
+        mix_outputs(self.emissions, mixture, is_new)
+        self.crf.scheme = scheme
+        self.crf.transitions = nn.Parameter(mixture @ self.crf.transitions.detach() @ mixture.T)
+        self.crf.start_scores = nn.Parameter(mixture @ self.crf.start_scores.detach())
+        self.crf.end_scores = nn.Parameter(mixture @ self.crf.end_scores.detach())
 
 
 class MlpHead(TaggingHead):
@@ -57,14 +58,15 @@ class MlpHead(TaggingHead):
 
     def __init__(self, *, input_size: int, hidden_size: int, scheme: BioScheme) -> None:
         super().__init__()
-        self.outside = scheme.outside
+        self.scheme = scheme
         self.forward_layer = nn.Linear(input_size // 2, hidden_size)
         self.backward_layer = nn.Linear(input_size // 2, hidden_size)
         self.joint_layer = nn.Linear(2 * hidden_size, hidden_size)
         self.output_layer = nn.Linear(hidden_size, len(scheme.labels))
 
     def forward(self, hidden_states: Tensor) -> Tensor:
-        forward_states, backward_states = hidden_states.chunk(2, dim=-1)
+        half = self.forward_layer.in_features
+        forward_states, backward_states = hidden_states[..., :half], hidden_states[..., half:]
         directions = torch.cat([self.forward_layer(forward_states), self.backward_layer(backward_states)], dim=-1)
         return self.output_layer(self.joint_layer(directions.sigmoid()).sigmoid())
 
@@ -72,6 +74,9 @@ class MlpHead(TaggingHead):
         labels = labels.masked_fill(~mask, IGNORED_LABEL)
         return cross_entropy(scores.float().transpose(1, 2), labels, reduction="none").sum(1)
 
-    def decode(self, scores: Tensor, mask: Tensor) -> Decoding:
-        log_marginals = scores.float().log_softmax(-1)
-        return Decoding(log_marginals.argmax(-1), log_marginals, (log_marginals[..., self.outside] * mask).sum(1))
+    def chain(self) -> Chain:
+        return Chain.of_independent_tags(self.scheme)
+
+    def mix_tags(self, scheme: BioScheme, mixture: Tensor, is_new: Tensor) -> None:
+        mix_outputs(self.output_layer, mixture, is_new)
+        self.scheme = scheme

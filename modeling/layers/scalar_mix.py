@@ -1,6 +1,7 @@
 """ELMo's scalar mix: equation 3 of Liu and Seki."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import torch
 from torch import Tensor, nn
@@ -16,7 +17,4 @@ class ScalarMix(nn.Module):
 
     def forward(self, layers: Sequence[Tensor]) -> Tensor:
         weights = self.gamma * self.layer_scores.softmax(0)
-        mixed = weights[0] * layers[0]
-        for weight, layer in zip(weights[1:], layers[1:], strict=True):
-            mixed = mixed.addcmul(weight, layer)
-        return mixed
+        return reduce(torch.add, (weights[number] * layer for number, layer in enumerate(layers)))

@@ -3,11 +3,10 @@
 import html
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html.entities import name2codepoint
-from typing import Any
 
-from .encoded_texts import Offsets
+from .encoded_texts import LazyOffsets, Offsets
 
 # Unicode's default ignorable code points: joiners, marks of direction, fillers, variation selectors and tags.
 _INVISIBLE = (
@@ -62,14 +61,6 @@ def as_given(text: str, offsets: Offsets) -> Offsets:
     ]
 
 
-class GivenOffsets(Sequence[Offsets]):
+def given_offsets(texts: Sequence[str], find_seen: Callable[[int], Offsets]) -> LazyOffsets:
     """`as_given` for each text, when it is asked for."""
-
-    def __init__(self, texts: Sequence[str], seen: Sequence[Offsets]) -> None:
-        self.texts, self.seen = texts, seen
-
-    def __len__(self) -> int:
-        return len(self.texts)
-
-    def __getitem__(self, index: Any) -> Any:
-        return as_given(self.texts[index], self.seen[index])
+    return LazyOffsets(len(texts), lambda index: as_given(texts[index], find_seen(index)))

@@ -1,29 +1,32 @@
-"""What each command does. A command imports torch only once its usage and its first rows have passed."""
+"""What each command does. A command loads a model only once its usage and its first rows have passed."""
 
 import json
 import os
 import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, partial
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO
 
-from ..checkpoints import CLASSIFIER, ENGLISH_TAGGER, resolve
-from ..glossary.entries import Entry, Glossary, bundled_glossary, read_glossary
+from ..checkpoints import CLASSIFICATION, CLASSIFIER, TAGGING, resolve
+from ..glossary.entries import Glossaries
 from ..inference.batching import chunks
+from ..inference.loading import load
+from ..inference.results import Result
+from ..inference.tagger import Detector, Tagger
+from ..modeling.text.limits import check_length
 from ..reading.columns import Fields
 from ..reading.labelled import Names, read_label_rows, read_span_rows
-from ..reading.streams import STDIN, Source, check_length
+from ..reading.streams import STDIN, Source
 from ..reading.texts import read_texts
-from ..reports.pages import moderation_page, slang_page
+from ..reports.plain_text import escape
 from ..reports.summaries import summarise_labels, summarise_slang
-from .live_input import LiveChunks, Rows
+from .live_input import Chunk, LiveChunks
 from .output import open_output
-from .writers import CsvFormatter, Result, escape, format_jsonl, format_pretty
+from .writers import CsvFormatter, format_jsonl, format_pretty
 
-_TASKS = {"tag": "token-classification", "moderate": "text-classification"}
+_TASKS = {"tag": TAGGING, "moderate": CLASSIFICATION}
 _FORMAT_OF_EXTENSION = {"csv": "csv", "jsonl": "jsonl", "ndjson": "jsonl"}
 _UNWRITTEN = ("tsv", "json", "parquet", "xlsx", "xls", "ods", "html", "htm", "xml", "pdf", "docx", "zip", "bz2", "xz")
 
@@ -36,7 +39,7 @@ def annotate(options: Namespace) -> None:
     if options.format is None and extension in _UNWRITTEN:
         options.parser.error(f"can't write .{extension}: name a .csv, .jsonl or .txt file, or give --format")
     output_format = options.format or _FORMAT_OF_EXTENSION.get(extension, "pretty")
-    given: Rows = [(check_length(text), {}) for text in options.texts]
+    given: Chunk = [(check_length(text), {}) for text in options.texts]
     source = _source(options)
     if not given and source.path == STDIN and sys.stdin.isatty():
         print("Type one text a line. Ctrl-D ends.", file=sys.stderr)
@@ -45,7 +48,10 @@ def annotate(options: Namespace) -> None:
     # Excel takes a CSV file with no byte-order mark for the computer's old code page.
     with open_output(options.output, inputs, "utf-8-sig" if output_format == "csv" else "utf-8") as file:
         row_chunks = [given] if given else _read_chunks(source)
-        run, format_lines = _annotator(options, _own_glossaries(options)), _formatter(output_format, file)
+        run, format_lines = (
+            _annotator(options, Glossaries(getattr(options, "glossary", None))),
+            _formatter(output_format, file),
+        )
         is_empty = True
         for rows in row_chunks if file.isatty() else _progress(row_chunks):
             texts, columns = zip(*rows, strict=True)
@@ -59,12 +65,14 @@ def annotate(options: Namespace) -> None:
 
 
 def report(options: Namespace) -> None:
+    from ..reports.pages import moderation_page, slang_page
+
     if Source(options.output).extension not in ("html", "htm", ""):
         options.parser.error(f"a report is a web page: name a .html file, not {options.output}")
     source, failure = _source(options), None
     with open_output(options.output, [source.path, options.glossary]) as file:
-        row_chunks, glossary_of = _read_chunks(source), _own_glossaries(options)
-        run = _annotator(options, glossary_of)
+        row_chunks, glossaries = _read_chunks(source), Glossaries(options.glossary)
+        run = _annotator(options, glossaries)
 
         def results_until_a_bad_row() -> Iterator[Result]:
             nonlocal failure
@@ -81,7 +89,7 @@ def report(options: Namespace) -> None:
         if "label" in head[0]:
             file.write(moderation_page(summarise_labels(chain(head, results)), name))
         else:
-            file.write(slang_page(summarise_slang(chain(head, results), partial(_look_up, glossary_of)), name))
+            file.write(slang_page(summarise_slang(chain(head, results), glossaries.look_up), name))
         file.flush()
         if failure:
             raise failure
@@ -96,12 +104,12 @@ def evaluate(options: Namespace) -> None:
         from ..evaluation.mistakes import describe_evaluation, evaluate_classifier, evaluate_tagger
         from ..training.label_checks import check_offsets
 
-        if model.task == _TASKS["tag"]:
-            rows = read_span_rows(source, Names(model.network.scheme.types))
-            check_offsets(rows, model.reader.word_offsets)
+        if isinstance(model, Tagger):
+            rows = read_span_rows(source, Names(model.model.scheme.types))
+            check_offsets(rows, model.featurizer.word_offsets)
             scores, mistakes = evaluate_tagger(model, rows)
         else:
-            rows = read_label_rows(source, Names(model.model.config.labels, closed=True))
+            rows = read_label_rows(source, Names(model.labels, closed=True))
             scores, mistakes = evaluate_classifier(model, rows)
         file.writelines(f"{json.dumps(row, ensure_ascii=file.isatty())}\n" for row in mistakes)
     scores = {"rows": len(rows), **scores}
@@ -126,6 +134,14 @@ def push_corpus(options: Namespace) -> None:
     print(corpora.push_corpus(options.language, options.config, destination, options.data_dir))
 
 
+def export(options: Namespace) -> None:
+    if not (folder := Path(resolve(options.model))).is_dir():
+        raise ValueError(f"{options.model} is not a folder. Download it first, with `hf download --local-dir`.")
+    from ..publishing.export import export_graph
+
+    print(export_graph(folder))
+
+
 def vectors(options: Namespace) -> None:
     from ..publishing.vectors import write_vectors
 
@@ -139,7 +155,7 @@ def _source(options: Namespace) -> Source:
     )
 
 
-def _read_chunks(source: Source) -> Iterable[Rows]:
+def _read_chunks(source: Source) -> Iterable[Chunk]:
     if source.path == STDIN or Path(source.path).is_fifo():
         return LiveChunks(read_texts(source))
     # Reading the first chunk reports a bad file without waiting for the model.
@@ -156,62 +172,20 @@ def _formatter(output_format: str, file: TextIO) -> Callable[[Iterable[tuple[Res
     return lambda pairs: (format_pretty(result, colour=colour) for result, _ in pairs)
 
 
-def _look_up(glossary_of: Callable[[str], Glossary], language: str, word: str) -> Entry | None:
-    """A text may have spans from the other language's model too."""
-    from ..modeling.text.seen_text import as_seen
-
-    word, other = as_seen(word), "en" if language == "ja" else "ja"
-    return glossary_of(language).look_up(word) or glossary_of(other).look_up(word)
-
-
-def _own_glossaries(options: Namespace) -> Callable[[str], Glossary]:
-    """The glossary of each language."""
-    if not getattr(options, "glossary", None):
-        return bundled_glossary
-    entries = read_glossary(options.glossary)
-    return cache(lambda language: Glossary(entries, bundled_glossary(language)))
+def _annotator(options: Namespace, glossaries: Glossaries) -> Callable[[Collection[str]], Iterable[Result]]:
+    model = _load(options, options.model or (CLASSIFIER if options.command == "moderate" else None))
+    if not isinstance(model, Detector):
+        return model.moderate
+    return lambda texts: model.detect(texts, glossary=glossaries, meanings=not getattr(options, "no_meanings", False))
 
 
-def _annotator(
-    options: Namespace, glossary_of: Callable[[str], Glossary]
-) -> Callable[[Iterable[str]], Iterable[Result]]:
-    def load(name: str) -> Callable[[Iterable[str]], Iterable[Result]]:
-        model = _load(options, name)
-        if model.task == _TASKS["moderate"]:
-            return model.moderate
-        wanted = not getattr(options, "no_meanings", False)
-        return partial(model.detect, glossary=glossary_of(model.language) if wanted else None)
-
-    if name := options.model or (CLASSIFIER if options.command == "moderate" else None):
-        return load(name)
-    from ..inference.routing import Router
-
-    router = Router(load)
-    # A pipe's first line then finds the libraries ready.
-    router.load(ENGLISH_TAGGER)
-    return router
+def _load(options: Namespace, name: str | None) -> Any:
+    if getattr(options, "threshold", None) is None:
+        return load(name, task=_TASKS.get(options.command), device=options.device)
+    return load(name, task=TAGGING, device=options.device, threshold=options.threshold)
 
 
-def _load(options: Namespace, name: str) -> Any:
-    resolve(name)
-    import torch
-    from transformers.utils.logging import disable_progress_bar
-
-    from ..inference.pipelines import pipeline
-
-    disable_progress_bar()
-    settings: dict[str, Any] = {}
-    if getattr(options, "threshold", None) is not None:
-        settings = {"task": _TASKS["tag"], "threshold": options.threshold}
-    if options.device is not None:
-        try:
-            settings["device"] = torch.empty(0, device=options.device).device
-        except (RuntimeError, AssertionError) as error:
-            raise ValueError(f"--device {options.device} is not available: {error}") from error
-    return pipeline(name, **{"task": _TASKS.get(options.command)} | settings)
-
-
-def _progress(row_chunks: Iterable[Rows]) -> Iterator[Rows]:
+def _progress(row_chunks: Iterable[Chunk]) -> Iterator[Chunk]:
     """A count on stderr once the work has taken a while. A log gets fewer updates than a terminal."""
     from tqdm import tqdm
 

@@ -6,14 +6,14 @@ from threading import Condition, Thread
 from ..inference.batching import is_full
 from ..reading.columns import Fields
 
-Rows = list[tuple[str, Fields]]
+Chunk = list[tuple[str, Fields]]
 
 
 class LiveChunks:
     """A thread reads ahead, by at most one chunk. Each step gives all that it has read, and its error comes last."""
 
     def __init__(self, rows: Iterable[tuple[str, Fields]]) -> None:
-        self._waiting: Rows = []
+        self._waiting: Chunk = []
         self._characters, self._changed = 0, Condition()
         self._end: Exception | None = None
         Thread(target=self._read, args=[rows], daemon=True).start()
@@ -34,10 +34,10 @@ class LiveChunks:
             self._end = end
             self._changed.notify()
 
-    def __iter__(self) -> Iterator[Rows]:
+    def __iter__(self) -> Iterator[Chunk]:
         return self
 
-    def __next__(self) -> Rows:
+    def __next__(self) -> Chunk:
         with self._changed:
             while not self._waiting:
                 if self._end:

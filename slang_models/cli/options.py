@@ -10,10 +10,12 @@ from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Sequence
 from typing import Any
 
+from wrapt import register_post_import_hook
+
 from ..reading.streams import DEFAULT_ENCODING
 from ..reading.texts import FORMATS
+from ..reports.plain_text import one_line
 from . import commands
-from .writers import one_line
 
 _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143
 _MODEL = "a bundled name, a folder or a Hub id"
@@ -35,7 +37,7 @@ def build_parser() -> ArgumentParser:
     reading.add_argument("--text-column", metavar="NAME", help="the column of texts, or a dotted path in JSON")
     reading.add_argument("--input-format", choices=[*FORMATS, "conll"], help="instead of the file's extension")
     reading.add_argument("--encoding", default=DEFAULT_ENCODING, help="of the input (default: %(default)s)")
-    running.add_argument("--device", help="such as cpu or cuda (default: a CUDA GPU, if there is one)")
+    running.add_argument("--device", help="such as cuda (default: the CPU; for a transformer, any GPU)")
     tagging.add_argument("--threshold", type=probability, help="drop the spans that score below this, from 0 to 1")
     glossing = ArgumentParser(add_help=False)
     glossing.add_argument(
@@ -86,6 +88,9 @@ def build_parser() -> ArgumentParser:
     corpus.add_argument("repo_id", metavar="REPO_ID")
     corpus.add_argument("--data-dir", help="a folder with the sources' files, to read instead of downloading them")
 
+    export = add("export", commands.export, "let a model run without torch, by adding its graph to its folder")
+    export.add_argument("model", metavar="MODEL", help="a folder")
+
     vectors = add("vectors", commands.vectors, "write a model's word vectors in word2vec's text format")
     vectors.add_argument("model", metavar="MODEL", help=_MODEL)
     vectors.add_argument("--output", metavar="FILE", help="instead of standard output")
@@ -98,6 +103,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(encoding="utf-8")
     # They are about styles and extensions, which are not read.
     warnings.filterwarnings("ignore", module="openpyxl")
+    register_post_import_hook(lambda module: module.disable_progress_bar(), "transformers.utils.logging")
     notices = logging.StreamHandler()
     notices.setFormatter(_Notice())
     logging.getLogger("slang_models").addHandler(notices)
@@ -113,6 +119,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return _INTERRUPTED
     except (OSError, ValueError) as error:
         print(f"slang-models: error: {one_line(error)}", file=sys.stderr)
+        return 1
+    except ModuleNotFoundError as error:
+        print(f"slang-models: error: This needs {error.name}, which the full install has.", file=sys.stderr)
         return 1
     finally:
         signal.signal(signal.SIGTERM, previous)

@@ -3,39 +3,17 @@
 import json
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain
 from typing import Any
 
-Result = Mapping[str, Any]
+from ..inference.results import Result
+from ..reports.plain_text import UNSAFE, escape, escape_keeping_breaks, pieces
 
-# Control characters but the tab, line separators, the overrides of writing direction, and lone surrogates.
-_UNSAFE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠](?!\d*\.?\d+\Z)|\s*[=@]|[\t\r]")
 _COLOURS = {"NEW_WORD": "\x1b[1;35m", "NEW_SENSE": "\x1b[1;36m", "hate": "\x1b[1;31m"}
 _OTHER_COLOUR, _FAINT, _RESET = "\x1b[1;33m", "\x1b[2m", "\x1b[0m"
 _encode_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
-
-
-def escape(text: str) -> str:
-    return text if text.isprintable() else _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
-
-
-def escape_keeping_breaks(text: str) -> str:
-    return "\n".join(map(escape, text.replace("\r\n", "\n").split("\n")))
-
-
-def one_line(message: object) -> str:
-    return escape(" ".join(filter(None, map(str.strip, str(message).split("\n")))))
-
-
-def mark_spans(result: Result, plain: Callable[[str], str], marked: Callable[[Result], str]) -> str:
-    """The text, with `marked` applied to each span and `plain` to the rest."""
-    text, pieces, done = result["text"], [], 0
-    for span in result["spans"]:
-        pieces += [plain(text[done : span["start"]]), marked(span)]
-        done = span["end"]
-    return "".join(pieces) + plain(text[done:])
 
 
 def format_pretty(result: Result, *, colour: bool) -> str:
@@ -50,10 +28,9 @@ def format_pretty(result: Result, *, colour: bool) -> str:
         return f"{label}  {result['scores'][result['label']]:.2f}  {escape(result['text'])}"
     if not result["spans"]:
         return escape(result["text"])
-    line = mark_spans(
-        result,
-        escape,
-        lambda span: paint(escape(span["word"]), span["type"]) if colour else f"[[{escape(span['word'])}]]",
+    line = "".join(
+        escape(text) if span is None else paint(escape(text), span["type"]) if colour else f"[[{escape(text)}]]"
+        for text, span in pieces(result)
     )
     meanings = escape(_meanings(result))
     return line if not meanings else f"{line}\t{_FAINT}{meanings}{_RESET}" if colour else f"{line}\t{meanings}"
@@ -62,7 +39,7 @@ def format_pretty(result: Result, *, colour: bool) -> str:
 def format_jsonl(result: Result, columns: Result | None = None) -> str:
     """`columns` are the input's others, which come first."""
     line = _encode_json(_beside(_rounded(result), _finite(columns)) if columns else _rounded(result))
-    return line if line.isprintable() else _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+    return line if line.isprintable() else UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
 
 
 class CsvFormatter:

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from ..metrics import Rows, slang_forms, span_form
 from ..modeling.text.encoded_texts import Offsets
 from ..spans import Row, overlaps
+from .scores import Rows, slang_forms, span_form
 
 FindWords = Callable[[Sequence[str]], Iterable[Offsets]]
 

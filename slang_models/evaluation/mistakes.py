@@ -6,20 +6,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..inference.moderation import AbuseClassificationPipeline
-from ..inference.tagging import SlangTaggingPipeline
-from ..metrics import Rows, score_classifier, score_tagger, slang_forms, touched_words
+from ..inference.classifier import Classifier
+from ..inference.tagger import Detector, Tagger
+from ..modeling.featurizers import has_spaces
 from ..spans import Corpus, Row, Span
 from .ambiguity import sense_scores
+from .scores import Rows, score_classifier, score_tagger, slang_forms, touched_words
 
 _RESAMPLES = 1000
 
 
-def find_spans(tagger: SlangTaggingPipeline, rows: Sequence[Row]) -> Rows:
+def find_spans(tagger: Detector, rows: Sequence[Row]) -> Rows:
     return [result["spans"] for result in tagger.detect([row["text"] for row in rows])]
 
 
-def score_splits(tagger: SlangTaggingPipeline, corpus: Corpus, *, own: bool) -> dict[str, float]:
+def score_splits(tagger: Tagger, corpus: Corpus, *, own: bool) -> dict[str, float]:
     """Scores named like `test_span_f1`, for the held-out splits or, if there are none, for the training rows.
 
     Args:
@@ -28,12 +29,12 @@ def score_splits(tagger: SlangTaggingPipeline, corpus: Corpus, *, own: bool) -> 
     scores: dict[str, float] = {}
     for split in [split for split in ("validation", "test") if corpus.get(split)] or ["train"]:
         predictions, seen = find_spans(tagger, corpus[split]), None if own else slang_forms(corpus["train"])
-        measured = score_tagger(predictions, corpus[split], seen, by_character=tagger.language == "ja")
+        measured = score_tagger(predictions, corpus[split], seen, by_character=not has_spaces(tagger.language))
         if not any(row["spans"] for row in corpus[split]):
             # With nothing to find, every F1 is zero, however right the model is.
             measured = {"rows_left_unmarked": sum(not spans for spans in predictions) / len(predictions)}
         elif not own:
-            measured |= sense_scores(predictions, corpus[split], corpus["train"], tagger.reader.word_offsets)
+            measured |= sense_scores(predictions, corpus[split], corpus["train"], tagger.featurizer.word_offsets)
         scores |= {f"{split}_{name}": value for name, value in measured.items()}
     return scores
 
@@ -56,9 +57,9 @@ def tagger_intervals(predictions: Rows, rows: Sequence[Row], *, by_character: bo
     return dict(zip(("detection_f1", "span_f1", "token_f1"), _intervals(counts), strict=True))
 
 
-def evaluate_tagger(tagger: SlangTaggingPipeline, rows: Sequence[Row]) -> tuple[dict[str, Any], Iterator[Row]]:
+def evaluate_tagger(tagger: Tagger, rows: Sequence[Row]) -> tuple[dict[str, Any], Iterator[Row]]:
     """The scores, and for each row with a mistake its `text` and the spans that were `missed` or `wrong`."""
-    predictions, by_character = find_spans(tagger, rows), tagger.language == "ja"
+    predictions, by_character = find_spans(tagger, rows), not has_spaces(tagger.language)
     scores: dict[str, Any] = score_tagger(predictions, rows, by_character=by_character)
     scores["intervals"] = tagger_intervals(predictions, rows, by_character=by_character)
 
@@ -81,16 +82,19 @@ def evaluate_tagger(tagger: SlangTaggingPipeline, rows: Sequence[Row]) -> tuple[
     return scores, mistakes
 
 
-def evaluate_classifier(
-    classifier: AbuseClassificationPipeline, rows: Sequence[Row]
-) -> tuple[dict[str, Any], Iterator[Row]]:
+def evaluate_classifier(classifier: Classifier, rows: Sequence[Row]) -> tuple[dict[str, Any], Iterator[Row]]:
     """The scores of rows whose `label` is a name, and for each mistake its `text`, `label`, `predicted` and `score`."""
-    labels, results = classifier.model.config.labels, classifier([row["text"] for row in rows])
+    labels, results = classifier.labels, classifier.moderate([row["text"] for row in rows])
     predicted, gold = ([labels.index(item["label"]) for item in side] for side in (results, rows))
     scores = score_classifier(predicted, gold, labels)
     counts = np.stack([np.equal(predicted, gold), np.ones(len(rows))], axis=1)[:, None]
     mistakes = (
-        {"text": row["text"], "label": row["label"], "predicted": result["label"], "score": result["score"]}
+        {
+            "text": row["text"],
+            "label": row["label"],
+            "predicted": result["label"],
+            "score": max(result["scores"].values()),
+        }
         for row, result in zip(rows, results, strict=True)
         if row["label"] != result["label"]
     )

@@ -1,7 +1,7 @@
 """What a moderator needs to know of a classifier: its errors at each threshold, its calibration and its biases."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,22 +12,22 @@ from ..data_builders.own_labels import read_jsonl
 from ..data_builders.sources.everyday_hinglish import EVERYDAY_READERS
 from ..data_builders.sources.hatecheck import read_hatecheck
 from ..data_builders.sources.hinglish_lexicons import read_dakshina
-from ..metrics import score_classifier
 from ..modeling.hinglish.configuration_lstm import LABELS
-from ..publishing.cards import markdown_table
+from ..modeling.text.encoded_texts import Floats
 from ..spans import Corpus, Row
 from .respelling import respell
+from .scores import score_classifier
 
 # From texts to the probability of each label, (texts, labels).
-Predict = Callable[[list[str]], NDArray[np.float32]]
+Predict = Callable[[list[str]], Floats]
 THRESHOLDS = (0.3, 0.5, 0.7, 0.9)
-_CALIBRATION_BINS = 10
+CALIBRATION_BINS = 10
 _HATE = LABELS.index("hate")
 
 
 def score_labels(predict: Predict, rows: Sequence[Row]) -> dict[str, float]:
     predictions = predict([row["text"] for row in rows]).argmax(1)
-    return score_classifier(predictions.tolist(), [row["label"] for row in rows])
+    return score_classifier(predictions.tolist(), [row["label"] for row in rows], LABELS)
 
 
 def measure_moderation(predict: Predict, corpus: Corpus, files: SourceFiles | None) -> dict[str, Any]:
@@ -36,7 +36,7 @@ def measure_moderation(predict: Predict, corpus: Corpus, files: SourceFiles | No
     probabilities, labels = predict([row["text"] for row in test]), np.array([row["label"] for row in test])
     harmful, risk = labels > 0, 1 - probabilities[:, 0]
     confidence, right = probabilities.max(1), probabilities.argmax(1) == labels
-    bins = (confidence * _CALIBRATION_BINS).astype(int)
+    bins = (confidence * CALIBRATION_BINS).astype(int)
     scores: dict[str, Any] = {
         "validation": score_labels(predict, corpus["validation"]),
         "test": score_labels(predict, test),
@@ -75,39 +75,6 @@ def measure_moderation(predict: Predict, corpus: Corpus, files: SourceFiles | No
             for outcome in ("flagged", "hate")
         },
     }
-
-
-def describe_moderation(scores: Mapping[str, Any]) -> str:
-    """`measure_moderation`'s scores as Markdown."""
-    test = scores["test"]
-    parts = [
-        f"Accuracy is {test['accuracy']:.1%} and macro-F1 {100 * test['macro_f1']:.1f}. The expected calibration "
-        f"error, over {_CALIBRATION_BINS} bins of the top probability, is {scores['calibration_error']:.1%}.",
-        markdown_table(
-            ["Label", "Precision", "Recall", "F1"],
-            {label: [test[f"{label}_{name}"] for name in ("precision", "recall", "f1")] for label in LABELS},
-        ),
-        "Flagging a post when the probabilities of `abusive` and `hate` add up to a threshold:",
-        markdown_table(
-            ["Threshold", "Precision", "Recall"], {name: row.values() for name, row in scores["thresholds"].items()}
-        ),
-    ]
-    if "hatecheck" in scores:
-        shares = {"Everyday sentences": scores["everyday_flagged"]}
-        shares |= {
-            f"Model-written benign sentences on {group}": share for group, share in scores["identity_flagged"].items()
-        }
-        shares |= {f"Flagged abuse, respelled: {kind}": share for kind, share in scores["respelled_flagged"].items()}
-        flagged, hate = scores["hatecheck"]["flagged"], scores["hatecheck"]["hate"]
-        parts += [
-            "The share of held-out texts whose label is not `benign`:",
-            markdown_table(["Texts", "Flagged"], {name: [share] for name, share in shares.items()}),
-            "### HateCheck\n\nA hateful case should be called hate. Any other should not, though it may be abusive.",
-            markdown_table(
-                ["Function", "Flagged", "Called hate"], {name: [flagged[name], hate[name]] for name in flagged}
-            ),
-        ]
-    return "\n\n".join(parts)
 
 
 def _function_of(case: Row) -> str:

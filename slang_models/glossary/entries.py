@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..modeling.text.seen_text import as_seen
 from ..reading.columns import fold
 from ..reading.streams import Source
 from ..reading.texts import read_rows
@@ -77,6 +78,26 @@ def bundled_glossary(language: str) -> Glossary:
     with (GLOSSARIES / f"{'ja' if language == 'ja' else 'en'}.tsv").open(encoding="utf-8", newline="") as lines:
         _, *rows = csv.reader(lines, delimiter="\t", quoting=csv.QUOTE_NONE)
     return Glossary((term, meaning, forms) for term, meaning, forms in rows)
+
+
+class Glossaries:
+    """The glossary of each language, with a user's `own` entries before the bundled ones."""
+
+    def __init__(self, own: OwnGlossary | None = None) -> None:
+        self._own = None if own is None else read_glossary(own)
+        self._made: dict[str, Glossary] = {}
+
+    def of(self, language: str) -> Glossary:
+        if self._own is None:
+            return bundled_glossary(language)
+        if language not in self._made:
+            self._made[language] = Glossary(self._own, bundled_glossary(language))
+        return self._made[language]
+
+    def look_up(self, language: str, word: str) -> Entry | None:
+        """A text may have spans from the other language's model too."""
+        word, other = as_seen(word), "en" if language == "ja" else "ja"
+        return self.of(language).look_up(word) or self.of(other).look_up(word)
 
 
 def read_glossary(own: OwnGlossary) -> list[tuple[str, str, str]]:

@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import islice
 
-_PLAIN = str.maketrans("’‘ʼ´`-_~〜", "'''''    ") | {katakana: katakana - 0x60 for katakana in range(0x30A1, 0x30F7)}
-_STRETCH = re.compile(r"(\D)\1{2,}|(?<=..)(\D)\2$|^ww$")
+from ..modeling.text.scripts import STRETCH, fold_kana, shortenings
+
+_PLAIN = str.maketrans("’‘ʼ´`-_~〜", "'''''    ")
+_STRETCH = re.compile(rf"{STRETCH}|(?<=..)(\D)\2$|^ww$")
 _MOST_CANDIDATES = 200
 # An ending, and what may stand for it in the dictionary form. A doubled consonant before it is undone too.
 _ENDINGS = {"'s": [""], "s": [""], "z": [""], "es": [""], "ies": ["y"], "ied": ["y"], "ed": ["", "e"], "'d": [""]}
@@ -32,16 +34,14 @@ def fold_width_and_case(term: str) -> str:
 
 def plain_spelling(term: str) -> str:
     """The same in any case, width or kana, and with a hyphen or a space."""
-    return " ".join(fold_width_and_case(term).translate(_PLAIN).split())
+    return " ".join(fold_kana(fold_width_and_case(term)).translate(_PLAIN).split())
 
 
 def unstretched(spelling: str) -> Iterator[str]:
     """The spelling, and then with its runs of a letter cut to two and to one."""
-    runs = [(match[0][0] * 2, match[0][0]) for match in _STRETCH.finditer(spelling)]
     yield spelling
-    for choice in islice(product(*runs), _MOST_CANDIDATES) if runs else ():
-        letters = iter(choice)
-        yield _STRETCH.sub(lambda _: next(letters), spelling)  # noqa: B023
+    if _STRETCH.search(spelling):
+        yield from (shorter for shorter, _ in islice(shortenings(spelling, _STRETCH), _MOST_CANDIDATES))
 
 
 def english_bases(spelling: str, *, comparative: bool = False) -> Iterator[str]:

@@ -1,14 +1,10 @@
-"""Groups a stream of texts into chunks, and a chunk into batches of similar length."""
+"""Takes texts in whatever form they come, a chunk at a time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 TEXTS_PER_CHUNK = 8192
 CHARACTERS_PER_CHUNK = 1_000_000
-TOKENS_PER_BATCH = 8192
 
 
 def is_full(texts: int, characters: int) -> bool:
@@ -37,10 +33,18 @@ def chunks(items: Iterable[Any]) -> Iterator[list[Any]]:
         yield chunk
 
 
-def batches_by_length(lengths: NDArray[np.int64], batch_size: int | None = None) -> Iterator[NDArray[np.int64]]:
-    """Row numbers, longest first. A batch has at most `TOKENS_PER_BATCH` with its padding, or else one row."""
-    order = np.argsort(-lengths, kind="stable")
-    while len(order):
-        size = min(max(TOKENS_PER_BATCH // int(lengths[order[0]]), 1), batch_size or len(order))
-        yield order[:size]
-        order = order[size:]
+def answer_in_kind(inputs: str | Iterable[str], read_chunk: Callable[[list[str]], list[Any]]) -> Any:
+    """One result for a text, a list for a list or column, and a lazy stream for a stream."""
+    if isinstance(inputs, str):
+        return read_chunk([inputs])[0]
+    # Iterating a dict or a DataFrame would read the names of its columns.
+    if not isinstance(inputs, Iterable) or isinstance(inputs, Mapping | bytes) or hasattr(inputs, "columns"):
+        raise TypeError(f"Pass a str, or a list, column or stream of them, not {type(inputs).__name__}.")
+    results = (result for chunk in chunks(inputs) for result in read_chunk(chunk))
+    return list(results) if isinstance(inputs, Sized) else results
+
+
+def checked_batch_size(batch_size: int | None) -> int | None:
+    if batch_size is not None and batch_size < 1:
+        raise ValueError(f"batch_size must be at least 1, not {batch_size}.")
+    return batch_size

@@ -1,20 +1,21 @@
-"""`slang_models.pipeline`: the stock pipelines' results, batched without being asked."""
+"""`slang_models.pipeline`: the stock pipelines' results, from the code that `load` runs and a model in torch."""
 
 import os
+from collections.abc import Iterable
 from typing import Any
 
-import torch
-from transformers import AutoModel, AutoModelForTokenClassification, PreTrainedConfig
+from transformers import TextClassificationPipeline, TokenClassificationPipeline
+from transformers.pipelines.token_classification import AggregationStrategy
 
-from ..checkpoints import ENGLISH_TAGGER, resolve
-from ..modeling.configuration import TaggerConfig, labels_of
-from ..modeling.hinglish.configuration_lstm import HinglishLstmConfig
-from ..modeling.layers.bio import is_bio
-from .moderation import AbuseClassificationPipeline
-from .pretrained import load_config, load_model, load_tokenizer
-from .tagging import SlangTaggingPipeline, TransformerTaggingPipeline
+from ..checkpoints import ENGLISH_TAGGER, TAGGING
+from .batching import answer_in_kind, checked_batch_size
+from .classifier import Classifier
+from .pretrained import checked_device, load_for_texts, runner_of
+from .results import Moderation
+from .tagger import Tagger, TaggingOptions, checked_options
 
-_TAGGING, _CLASSIFICATION = "token-classification", "text-classification"
+_UNSET: Any = object()
+_Settings = dict[str, Any]
 
 
 def pipeline(
@@ -28,30 +29,99 @@ def pipeline(
 
     With `task`, a model for another task is refused. Other arguments, such as `device`, go to the pipeline.
     """
-    path = resolve(model)
-    where = {"revision": revision, "token": kwargs.pop("token", None)}
-    config = load_config(path, **where)
-    own_task, pipeline_class, auto_class = _kind_of(config)
-    if own_task is None or task not in (None, own_task):
-        raise ValueError(
-            f"{model} is a {config.model_type} model, not one of ours for {task or 'tagging or moderation'}."
-        )
-    # transformers would also pick Apple's and others' accelerators, on which the models have never run.
-    if kwargs.get("device") is None:
-        kwargs["device"] = "cuda" if torch.cuda.is_available() else "cpu"
-    return pipeline_class(
-        model=load_model(auto_class, path, config=config, dtype=kwargs.pop("dtype", "auto"), **where),
-        tokenizer=load_tokenizer(path, config=config, **where),
-        task=own_task,
-        **kwargs,
+    task, network, tokenizer = load_for_texts(
+        model, task=task, dtype=kwargs.pop("dtype", "auto"), revision=revision, token=kwargs.pop("token", None)
     )
+    if kwargs.get("device") is None:
+        kwargs["device"] = checked_device(None)
+    pipeline_class = SlangTaggingPipeline if task == TAGGING else AbuseClassificationPipeline
+    return pipeline_class(model=network, tokenizer=tokenizer, task=task, **kwargs)
 
 
-def _kind_of(config: PreTrainedConfig) -> tuple[str | None, Any, Any]:
-    if isinstance(config, TaggerConfig):
-        return _TAGGING, SlangTaggingPipeline, AutoModel
-    if isinstance(config, HinglishLstmConfig):
-        return _CLASSIFICATION, AbuseClassificationPipeline, AutoModel
-    if is_bio(labels_of(config)):
-        return _TAGGING, TransformerTaggingPipeline, AutoModelForTokenClassification
-    return None, None, None
+class SlangTaggingPipeline(TokenClassificationPipeline):
+    """It has the `TaggingOptions`, and `aggregation_strategy`.
+
+    That gives spans if it is "simple", the default, and tokens if it is "none". The others mean "simple". With "none",
+    `ignore_labels` takes tags too, and `[]` gives every token.
+    """
+
+    @property
+    def runner(self) -> Tagger:
+        """It is made for each call, so it has whatever `model` and `tokenizer` are now."""
+        options = {name: value for name, value in self._postprocess_params.items() if name != "aggregation_strategy"}
+        return runner_of(self.model, self.tokenizer, **options, batch_size=self._batch_size)
+
+    def __call__(self, inputs: str | Iterable[str], **options: Any) -> Any:
+        of_call = self._sanitize_parameters(**options)[2]
+        strategy = of_call.pop("aggregation_strategy", self._postprocess_params.get("aggregation_strategy"))
+        tagger, read = self.runner, _tokens if strategy == AggregationStrategy.NONE else _entities
+        return answer_in_kind(inputs, lambda texts: read(tagger, texts, tagger.options_with(of_call)))
+
+    def detect(self, inputs: str | Iterable[str], **options: Any) -> Any:
+        """A `Detection` for each text."""
+        options.pop("aggregation_strategy", None)
+        return self.runner.detect(inputs, **options)
+
+    def _sanitize_parameters(
+        self, aggregation_strategy: str | None = None, **options: Any
+    ) -> tuple[_Settings, _Settings, _Settings]:
+        checked: _Settings = dict(checked_options(**options))
+        if "ignore_labels" in checked:
+            # A tagger checks them against its model's.
+            runner_of(self.model, self.tokenizer, ignore_labels=checked["ignore_labels"])
+        if aggregation_strategy:
+            checked["aggregation_strategy"] = AggregationStrategy(aggregation_strategy.lower())
+        return {}, {}, checked
+
+
+def _entities(tagger: Tagger, texts: list[str], options: TaggingOptions) -> list[list[_Settings]]:
+    found: list[Any] = [result["spans"] for result in tagger.detect_chunk(texts, options)]
+    return [spans and [{"entity_group": span.pop("type"), **span} for span in spans] for spans in found]
+
+
+def _tokens(tagger: Tagger, texts: list[str], options: TaggingOptions) -> list[list[_Settings]]:
+    encoded, decoding = tagger.decode(texts, options)
+    labels = [tagger.model.scheme.labels[tag] for tag in decoding.tags.tolist()]
+    scores, ignored = decoding.probabilities.max(1).tolist(), options.get("ignore_labels", ["O"])
+    return [
+        [
+            {"entity": label, "score": scores[first + at], "index": at, "word": text[start:end]}
+            | {"start": start, "end": end}
+            for at, (start, end) in enumerate(offsets)
+            if end > start and (label := labels[first + at]) not in ignored and label[2:] not in ignored
+        ]
+        for text, first, offsets in zip(texts, encoded.starts.tolist(), encoded.offsets, strict=True)
+    ]
+
+
+class AbuseClassificationPipeline(TextClassificationPipeline):
+    """Answers in the stock pipeline's shapes. Options: `batch_size`, and `top_k`, where None gives every label."""
+
+    @property
+    def runner(self) -> Classifier:
+        return runner_of(self.model, self.tokenizer, batch_size=self._batch_size)
+
+    def __call__(self, inputs: str | Iterable[str], batch_size: int | None = None, **options: Any) -> Any:
+        options = self._postprocess_params | self._sanitize_parameters(**options)[2]
+        classifier, batch_size = self.runner, checked_batch_size(batch_size)
+
+        def read(result: Moderation) -> _Settings | list[_Settings]:
+            scores = result["scores"]
+            if "top_k" not in options:
+                best = {"label": result["label"], "score": scores[result["label"]]}
+                return [best] if isinstance(inputs, str) else best
+            ranked = sorted(scores, key=scores.__getitem__, reverse=True)[: options["top_k"]]
+            return [{"label": label, "score": scores[label]} for label in ranked]
+
+        return answer_in_kind(inputs, lambda texts: list(map(read, classifier.moderate_chunk(texts, batch_size))))
+
+    def moderate(self, inputs: str | Iterable[str], batch_size: int | None = None) -> Any:
+        """A `Moderation` for each text."""
+        return self.runner.moderate(inputs, batch_size)
+
+    def _sanitize_parameters(self, top_k: int | None = _UNSET) -> tuple[_Settings, _Settings, _Settings]:
+        if top_k is _UNSET:
+            return {}, {}, {}
+        if top_k is not None and top_k < 1:
+            raise ValueError(f"top_k must be at least 1, or None for every label, not {top_k}.")
+        return {}, {}, {"top_k": top_k}

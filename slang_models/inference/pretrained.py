@@ -1,23 +1,35 @@
-"""Opens the parts of a checkpoint, and names the file if one is damaged."""
+"""Opens the parts of a checkpoint in torch, through transformers."""
 
-import json
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
+import os
 from typing import Any
 
-from safetensors import SafetensorError, safe_open
-from transformers import AutoConfig, AutoTokenizer, PreTrainedConfig
+import torch
+from transformers import AutoConfig, AutoModel, AutoModelForTokenClassification, AutoTokenizer, PreTrainedConfig
+
+from ..checkpoints import CLASSIFICATION, TAGGING, check_task, naming_the_damage, resolve
+from ..modeling.base import TextPreTrainedModel
+from ..modeling.featurizers import FEATURIZER_OF_MODEL, FEATURIZER_OF_TAGGER
+from ..modeling.subword_tagger import SubwordFeaturizer, SubwordTagger
+from ..modeling.tagger import TaggerPreTrainedModel
+from ..modeling.text.bio import is_bio, labels_of
+from ..modeling.text.featurizer import TextEncoder
+from ..modeling.tokenization import FeatureTokenizer
+from .classifier import Classifier
+from .tagger import Tagger
+
+# OpenMP's threads don't survive a fork, and a child that waits for them hangs. torch's own workers do the same.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=lambda: torch.set_num_threads(1))
 
 
 def load_config(path: str, **options: Any) -> PreTrainedConfig:
-    with _naming_the_damage(path):
+    with naming_the_damage(path):
         return AutoConfig.from_pretrained(path, trust_remote_code=False, **options)
 
 
 def load_model(auto_class: Any, path: str, *, new_head: bool = False, **options: Any) -> Any:
     """Weights that the checkpoint lacks would be random, so only a model that gets a `new_head` may lack any."""
-    with _naming_the_damage(path):
+    with naming_the_damage(path):
         model, report = auto_class.from_pretrained(path, output_loading_info=True, **options)
     if report["missing_keys"] and not new_head:
         raise ValueError(f"The model.safetensors of {path} lacks weights, such as {min(report['missing_keys'])}.")
@@ -25,7 +37,7 @@ def load_model(auto_class: Any, path: str, *, new_head: bool = False, **options:
 
 
 def load_tokenizer(path: str, **options: Any) -> Any:
-    with _naming_the_damage(path):
+    with naming_the_damage(path):
         tokenizer = AutoTokenizer.from_pretrained(path, trust_remote_code=False, **options)
     # Given no files, transformers makes a tokenizer that knows only its special tokens.
     if not tokenizer.init_kwargs.get("split_special_tokens") and len(tokenizer) <= len(tokenizer.all_special_tokens):
@@ -33,30 +45,42 @@ def load_tokenizer(path: str, **options: Any) -> Any:
     return tokenizer
 
 
-def refuse_damaged_files(folder: Path) -> None:
-    if damaged := next(filter(_is_damaged, sorted(folder.glob("*"))), None):
-        raise ValueError(f"{damaged} is cut off or damaged, or is a Git LFS pointer. Get it again.")
+def task_of(config: PreTrainedConfig) -> str | None:
+    if config.model_type in FEATURIZER_OF_MODEL:
+        return TAGGING if config.model_type in FEATURIZER_OF_TAGGER else CLASSIFICATION
+    return TAGGING if is_bio(labels_of(config)) else None
 
 
-@contextmanager
-def _naming_the_damage(path: str) -> Iterator[None]:
+def load_for_texts(
+    model: str | os.PathLike[str], *, task: str | None, dtype: Any = "auto", **where: Any
+) -> tuple[str, Any, Any]:
+    """The task, model and tokenizer of a tagger or a classifier. `where` has a Hub id's `revision` and `token`."""
+    config = load_config(path := resolve(model), **where)
+    network = AutoModel if config.model_type in FEATURIZER_OF_MODEL else AutoModelForTokenClassification
+    return (
+        check_task(model, config.model_type, task_of(config), task),
+        load_model(network, path, config=config, dtype=dtype, **where),
+        load_tokenizer(path, config=config, **where),
+    )
+
+
+def checked_device(device: Any) -> torch.device:
+    """By default, a CUDA GPU or else the CPU: the models have never run on the others that transformers would pick."""
     try:
-        yield
-    except Exception as error:  # the errors of safetensors, tokenizers and transformers have no common base
-        refuse_damaged_files(Path(path))
-        if Path(path).is_dir() and not Path(path, "tokenizer.json").exists():
-            raise ValueError(f"{Path(path, 'tokenizer.json')} is missing, and loading failed: {error}") from error
-        if isinstance(error, OSError | ValueError):
-            raise
-        raise ValueError(f"{path} can't be loaded: {error}") from error
+        return torch.empty(
+            0, device=("cuda" if torch.cuda.is_available() else "cpu") if device is None else device
+        ).device
+    except (RuntimeError, AssertionError) as error:
+        raise ValueError(f"The device {device} is not available: {error}") from error
 
 
-def _is_damaged(file: Path) -> bool:
-    try:
-        if file.suffix == ".json":
-            json.loads(file.read_bytes())
-        elif file.suffix == ".safetensors":
-            safe_open(file, "np")
-    except (ValueError, SafetensorError):
-        return True
-    return False
+def featurizer_of(tokenizer: Any) -> TextEncoder:
+    return tokenizer.featurizer if isinstance(tokenizer, FeatureTokenizer) else SubwordFeaturizer(tokenizer)
+
+
+def runner_of(model: Any, tokenizer: Any, **options: Any) -> Any:
+    """The `Tagger` or `Classifier` that runs a model in torch, with whatever weights it has at each call."""
+    if not isinstance(model, TextPreTrainedModel):
+        return Tagger(featurizer_of(tokenizer), SubwordTagger(model, tokenizer).eval(), **options)
+    runner_class: Any = Tagger if isinstance(model, TaggerPreTrainedModel) else Classifier
+    return runner_class(featurizer_of(tokenizer), model, **options)

@@ -1,15 +1,17 @@
 """Sends each stretch of a text to the bundled tagger for its script, and joins their results."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from collections.abc import Callable
 from math import prod
+from typing import Any
 
 from ..checkpoints import ENGLISH_TAGGER, JAPANESE_TAGGER
-from ..cli.writers import Result
-from ..modeling.japanese.language import KANA, KANJI, blank, has_japanese, without_other_languages
+from ..modeling.japanese.language import has_japanese, without_other_languages
+from ..modeling.text.limits import checked_text
+from ..modeling.text.scripts import KANA, KANJI, blank
 from ..modeling.text.seen_text import as_given, as_seen
-from .batching import chunks
+from .results import Detection, FoundSpan
+from .tagger import Detector, Tagger, TaggingOptions
 
 _LATIN_WORD = re.compile(r"(?<![A-Za-z])(?![wW]+(?![A-Za-z]))[A-Za-z]+")
 # Single Latin words go to both models, as Japanese has slang of its own among them. Its initials and "www" are its own.
@@ -36,25 +38,28 @@ def split_by_script(text: str) -> dict[str, str]:
     return {ENGLISH_TAGGER: english, JAPANESE_TAGGER: japanese}
 
 
-class Router:
-    """Loads each tagger when a text first needs it."""
+class Router(Detector):
+    """Loads each tagger, by its name, when a text first needs it."""
 
-    def __init__(self, load: Callable[[str], Callable[[Iterable[str]], Iterable[Result]]]) -> None:
-        self.load = cache(load)
+    def __init__(self, load: Callable[[str], Tagger], **options: Any) -> None:
+        super().__init__(**options)
+        self.load, self.taggers = load, dict[str, Tagger]()
 
-    def __call__(self, texts: Iterable[str]) -> Iterator[Result]:
-        for chunk in chunks(texts):
-            parts = [split_by_script(as_seen(text)) for text in chunk]
-            results = {
-                name: iter(self.load(name)([own[name] for own in parts if name in own]))
-                for name in {name for own in parts for name in own}
-            }
-            yield from (
-                _join(text, [next(results[name]) for name in own]) for text, own in zip(chunk, parts, strict=True)
-            )
+    def tagger(self, name: str) -> Tagger:
+        if name not in self.taggers:
+            self.taggers[name] = self.load(name)
+        return self.taggers[name]
+
+    def detect_chunk(self, texts: list[str], options: TaggingOptions) -> list[Detection]:
+        parts = [split_by_script(as_seen(checked_text(text))) for text in texts]
+        results = {
+            name: iter(self.tagger(name).detect_chunk([own[name] for own in parts if name in own], options))
+            for name in {name for own in parts for name in own}
+        }
+        return [_join(text, [next(results[name]) for name in own]) for text, own in zip(texts, parts, strict=True)]
 
 
-def _join(text: str, results: list[Result]) -> Result:
+def _join(text: str, results: list[Detection]) -> Detection:
     """Where spans overlap, the main language's stays."""
     main, *others = results
     if not others and main["text"] == text:
@@ -63,7 +68,7 @@ def _join(text: str, results: list[Result]) -> Result:
     added = [span for other in others for span in other["spans"] if taken.isdisjoint(range(span["start"], span["end"]))]
     found = sorted([*main["spans"], *added], key=lambda span: span["start"])
     offsets = as_given(text, [(span["start"], span["end"]) for span in found])
-    spans = [
+    spans: list[FoundSpan] = [
         {**span, "word": text[start:end], "start": start, "end": end}
         for span, (start, end) in zip(found, offsets, strict=True)
     ]

@@ -7,7 +7,8 @@ from huggingface_hub import DatasetCard, DatasetCardData
 
 from ..corpora import builder_class, load_corpus
 from ..data_builders.licences import LICENCES
-from .cards import markdown_table
+from ..reports.markdown import markdown_table
+from .cards import render
 from .hub import Destination
 
 
@@ -27,17 +28,17 @@ def push_corpus(language: str, config: str, destination: Destination, data_dir: 
     metadata = DatasetCardData(
         license="other", tags=["slang-models"], configs=[{"config_name": "default", "data_files": files}]
     )
-    sections = [
-        f"---\n{metadata.to_yaml()}\n---",
-        f"# The {language.title()} corpus of slang-models: {config}",
-        f"{corpus['train'].info.description}. Much of the text is offensive. Offsets count code points.",
-        markdown_table(["Split", "Rows"], {split: [f"{len(rows):,}"] for split, rows in corpus.items()}),
-        "## Sources and licences",
-        "Each source's rows are under its own licence. The labels and sentences of slang-models are under Apache-2.0.",
-        markdown_table(["Source", "Licence"], {licence.name: [licence.terms] for licence in licences}) + "\n",
-    ]
+    card = render(
+        "corpus",
+        metadata=metadata,
+        language=language,
+        config=config,
+        description=corpus["train"].info.description,
+        splits=markdown_table(["Split", "Rows"], {split: [f"{len(rows):,}"] for split, rows in corpus.items()}),
+        sources=markdown_table(["Source", "Licence"], {licence.name: [licence.terms] for licence in licences}),
+    )
     with TemporaryDirectory() as scratch:
-        DatasetCard("\n\n".join(sections)).save(Path(scratch, "README.md"))
+        DatasetCard(f"{card}\n").save(Path(scratch, "README.md"))
         Path(scratch, "data").mkdir()
         for file in files:
             corpus[file["split"]].to_parquet(Path(scratch, file["path"]))

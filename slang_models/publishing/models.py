@@ -6,15 +6,19 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..checkpoints import resolve
-from ..inference.pretrained import load_config, load_tokenizer, refuse_damaged_files
+from ..checkpoints import refuse_damaged_files, resolve
+from ..inference.graph import GRAPH_FILE
+from ..inference.pretrained import load_config, load_tokenizer
+from ..modeling.tokenization import FeatureTokenizer
 from .cards import make_card
+from .export import export_graph, has_network_to_export
 from .hub import Destination
 
 _COPIED = ("model.safetensors", "model-*-of-*.safetensors", "model.safetensors.index.json", "README.md", "scores.json")
 # What transformers would still read of an older model in the repository, and that model's scores.
 _REPLACED = (
     *_COPIED,
+    GRAPH_FILE,
     "pytorch_model*.bin",
     "pytorch_model.bin.index.json",
     "adapter_config.json",
@@ -29,18 +33,17 @@ _REPLACED = (
     "sentencepiece.bpe.model",
     "spm.model",
 )
-_TASKS = {"TokenClassification": "token-classification", "SequenceClassification": "text-classification"}
 
 
 def push_model(model: str | os.PathLike[str], destination: Destination) -> str:
-    """Upload a bundled name's or a folder's weights, config, tokenizer, card and scores. Gives the address."""
+    """Upload a bundled name's or a folder's weights, config, tokenizer, graph, card and scores. Gives the address."""
     folder = Path(resolve(model))
     if not any(folder.glob("model*.safetensors")):
         raise ValueError(f"{model} is not a bundled model, or a folder with a model.safetensors.")
     refuse_damaged_files(folder)
     config, tokenizer = load_config(str(folder)), load_tokenizer(str(folder))
-    if tokenizer.init_kwargs.get("preprocessing") == "paper":
-        raise ValueError(f"The tokenizer of {model} holds the word lists of Kapoor et al., which have no licence.")
+    if isinstance(tokenizer, FeatureTokenizer):
+        tokenizer.check_publishable()
     with TemporaryDirectory() as scratch:
         staging = Path(scratch)
         for file in (file for pattern in _COPIED for file in folder.glob(pattern)):
@@ -50,10 +53,9 @@ def push_model(model: str | os.PathLike[str], destination: Destination) -> str:
         for name in ("config.json", "tokenizer_config.json"):
             _drop_paths(staging / name)
         if not (staging / "README.md").exists():
-            task = next(
-                (task for end, task in _TASKS.items() if str(config.architectures).count(end)), "feature-extraction"
-            )
-            make_card(config, {}, task, "No scores were recorded.").save(staging / "README.md")
+            make_card(config, str(config.architectures), {}, "No scores were recorded.").save(staging / "README.md")
+        if has_network_to_export(staging):
+            export_graph(staging)
         return destination.upload(staging, "model", _REPLACED)
 
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any
 from zipfile import ZipFile
 
-from .columns import Fields, Row, split_off_texts
+from .columns import Fields, Record, split_off_texts
 from .streams import LONGEST_LINE, Source
 from .tables import Line, distinct_names, find_header, rows_of_table
 
@@ -26,7 +26,7 @@ def _refuse_bomb(source: Source, sizes: Iterable[tuple[int, int]]) -> None:
         raise ValueError(f"{source} unpacks to over 100 times its size, which is the limit. Save it as CSV.")
 
 
-def read_parquet(source: Source) -> Iterator[Row]:
+def read_parquet(source: Source) -> Iterator[Record]:
     from pyarrow import ArrowException, parquet
 
     with source.open(whole=True) as file:
@@ -48,7 +48,7 @@ def read_parquet(source: Source) -> Iterator[Row]:
             raise ValueError(f"{source} is not a whole Parquet file: {error}") from error
 
 
-def read_dataset(rows: Iterable[Fields], features: Fields, source: Source) -> Iterator[Row]:
+def read_dataset(rows: Iterable[Fields], features: Fields, source: Source) -> Iterator[Record]:
     """`features` are those of `datasets`, as a dict. They name the classes that the rows give as numbers."""
 
     def named(value: Any, names: dict[int, str]) -> Any:
@@ -60,7 +60,7 @@ def read_dataset(rows: Iterable[Fields], features: Fields, source: Source) -> It
     return split_off_texts(((f"Row {number} of {source}", row) for number, row in enumerate(rows, start=1)), source)
 
 
-def read_xlsx(source: Source) -> Iterator[Row]:
+def read_xlsx(source: Source) -> Iterator[Record]:
     """Every visible sheet that has a header. The rows of several get a column `sheet`."""
     from openpyxl import load_workbook
     from openpyxl.utils.escape import unescape

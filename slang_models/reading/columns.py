@@ -8,7 +8,7 @@ from .streams import Source
 
 Fields = dict[str, Any]
 # A row's place, such as "Line 2 of in.csv", the value of its text column, and its other fields.
-Row = tuple[str, Any, Fields]
+Record = tuple[str, Any, Fields]
 Keys = tuple[str, ...]
 TEXT_NAMES = ("text", "full_text", "body", "content", "comment", "message")
 
@@ -23,7 +23,7 @@ def no_text_column(source: Source, names: Iterable[Any], advice: str = "") -> Va
     return ValueError(f"{source} {problem}. It has {listed or 'nothing'}. Name one with --text-column.{advice}")
 
 
-def split_off_texts(records: Iterable[tuple[str, Any]], source: Source, *, whole: bool = False) -> Iterator[Row]:
+def split_off_texts(records: Iterable[tuple[str, Any]], source: Source, *, whole: bool = False) -> Iterator[Record]:
     """The first record shows where the texts are."""
     keys: Keys = ()
     for place, item in records:
@@ -62,7 +62,7 @@ def _paths(fields: Fields, source: Source) -> Iterator[Keys]:
             yield (key,)
 
 
-def _follow(keys: Keys, place: str, fields: Any) -> Iterator[Row]:
+def _follow(keys: Keys, place: str, fields: Any) -> Iterator[Record]:
     """A path that leads through a list gives a row for each of its items."""
     value = fields
     for depth, wanted in enumerate(keys):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from copy import copy
 from itertools import chain, islice, tee
 
-from .columns import Row
+from .columns import Record
 from .streams import LONGEST_LINE, Source
 from .tables import Line, extent, find_header, has_known_name, rows_of_table
 
@@ -18,7 +18,7 @@ _NO_SEPARATOR = "\udc00"
 _NUL = "\udc01"
 
 
-def read_delimited(source: Source, given: Iterator[str]) -> Iterator[Row]:
+def read_delimited(source: Source, given: Iterator[str]) -> Iterator[Record]:
     csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
     (lines,) = tee((line.replace("\0", _NUL) for line in given), 1)
     separator_at: dict[int, str] = {}

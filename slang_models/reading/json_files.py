@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from .columns import TEXT_NAMES, Row, fold, split_off_texts
+from .columns import TEXT_NAMES, Record, fold, split_off_texts
 from .streams import Source
 
 # An archive of Twitter's is a script that gives a list a name.
@@ -13,7 +13,7 @@ _ASSIGNMENT = r"window\.[\w.]+ = "
 JSON_START = re.compile(rf'{_ASSIGNMENT}|[\[\s]*\{{\s*("[^"]*"\s*:|$)|\[\s*$')
 
 
-def read_json(source: Source) -> Iterator[Row]:
+def read_json(source: Source) -> Iterator[Record]:
     """A list of objects or strings, an object that holds such lists, or JSON Lines."""
     text = re.sub(rf"\A{_ASSIGNMENT}", "", "".join(source.lines(whole=True)))
     try:
@@ -32,7 +32,7 @@ def read_json(source: Source) -> Iterator[Row]:
     return split_off_texts(((f"Row {number} of {source}", item) for number, item in items), source)
 
 
-def read_jsonl(source: Source, lines: Iterable[str]) -> Iterator[Row]:
+def read_jsonl(source: Source, lines: Iterable[str]) -> Iterator[Record]:
     def parse(place: str, line: str) -> tuple[str, Any]:
         try:
             return place, json.loads(line)

@@ -9,7 +9,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from .columns import Fields, Row, fold
+from .columns import Fields, Record, fold
 from .streams import Source
 from .tagged_tokens import CONLL_EXTENSIONS, join_tokens, read_conll
 from .texts import as_text, read_rows
@@ -17,7 +17,7 @@ from .texts import as_text, read_rows
 logger = logging.getLogger(__name__)
 SPAN_COLUMNS = ("spans", "tags", "ner_tags", "entities", "labels", "label", "tokens")
 UTF16_ADVICE = "Offsets must count code points. Tools that run in a browser count an emoji as two (UTF-16)"
-Reader = Callable[[Source], Iterable[Row]]
+Reader = Callable[[Source], Iterable[Record]]
 
 
 class Names:

@@ -14,9 +14,9 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
 
+from ..modeling.text.limits import check_length
+
 STDIN, DEFAULT_ENCODING = "-", "utf-8"
-# The tokenizers' limit, which can't be imported from them without torch.
-MAX_TEXT_LENGTH = 1_000_000
 # A line has room for the longest text, escaped as JSON, and its other columns.
 LONGEST_LINE, LARGEST_FILE = 16_000_000, 500_000_000
 _zstd = import_module("compression.zstd" if sys.version_info >= (3, 14) else "backports.zstd")
@@ -25,12 +25,6 @@ _open_zstd = partial(_zstd.open, options={_zstd.DecompressionParameter.window_lo
 _UNPACK: dict[str, Any] = {".gz": gzip.open, ".zst": _open_zstd}
 # Bytes that were not decoded, and UTF-16 with no byte-order mark, which can pass for UTF-8.
 _MISREAD = re.compile("[\udc80-\udcff]|\\A\0?(?:[^\0]\0){3}")
-
-
-def check_length(text: str, name: str = "A text", limit: int = MAX_TEXT_LENGTH) -> str:
-    if len(text) > limit:
-        raise ValueError(f"{name} is longer than the limit of {limit:,} characters. Split it into parts.")
-    return text
 
 
 @dataclass(frozen=True)

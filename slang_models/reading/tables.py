@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, pairwise, zip_longest
 from typing import Any
 
-from .columns import TEXT_NAMES, Row, find_texts, fold, no_text_column
+from .columns import TEXT_NAMES, Record, find_texts, fold, no_text_column
 from .streams import Source
 
 logger = logging.getLogger(__name__)
@@ -47,7 +47,7 @@ def find_header(lines: Iterable[Line], source: Source) -> int | None:
     return header
 
 
-def rows_of_table(lines: Iterable[Line], header: int, source: Source, unit: str = "Line") -> Iterator[Row]:
+def rows_of_table(lines: Iterable[Line], header: int, source: Source, unit: str = "Line") -> Iterator[Record]:
     """The rows below the header, less the empty ones. A cell under no name is kept if it is filled."""
     rows, name = (line for line in lines if extent(line[1])), str(source)
     while (first := next(rows))[0] < header:

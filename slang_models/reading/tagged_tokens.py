@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from .columns import Row
+from ..modeling.text.scripts import KANA, KANJI
+from .columns import Record
 from .streams import Source
 
 CONLL_EXTENSIONS = ("conll", "conllu", "bio", "iob", "iob2", "txt")
 _TAG = re.compile(r"([BIESLU])[-_](\S+)", re.IGNORECASE)
-_JAPANESE = re.compile("[\u3041-\u30fa\u3400-\u9fff\uff66-\uff9d]")
+_JAPANESE = re.compile(f"[{KANA}{KANJI}]")
 _TWO_LATIN_WORDS = re.compile(r"[!-~]+ [!-~]{2,}|[!-~]{2,} [!-~]+")
 _COMMENT = re.compile(r"-DOCSTART-|# .*[=:]")
 
 
-def read_conll(source: Source) -> Iterator[Row]:
+def read_conll(source: Source) -> Iterator[Record]:
     """A line holds a token first and its tag last, and a blank line ends a sentence."""
     sentence: list[list[str]] = []
     for number, line in enumerate(chain(source.lines(), [""]), start=1):

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
+from ..modeling.text.limits import check_length
 from .binary import Formula, read_parquet, read_xlsx
-from .columns import Fields, Row
+from .columns import Fields, Record
 from .delimited import read_delimited
 from .json_files import JSON_START, read_json, read_jsonl
-from .streams import Source, check_length
+from .streams import Source
 
 FORMATS = ("text", "csv", "tsv", "json", "jsonl", "parquet", "xlsx")
 _READ_WHOLE = {"json": read_json, "js": read_json, "parquet": read_parquet, "xlsx": read_xlsx, "xlsm": read_xlsx}
@@ -19,7 +20,7 @@ def read_texts(source: Source) -> Iterator[tuple[str, Fields]]:
     yield from ((as_text(value, place), fields) for place, value, fields in read_rows(source))
 
 
-def read_rows(source: Source) -> Iterator[Row]:
+def read_rows(source: Source) -> Iterator[Record]:
     """In a plain file, each line is a text. Blank lines count there, so that results line up with the input."""
     if (kind := source.extension) in _UNREAD:
         raise ValueError(f"{source} is in a format that is not read. Save it as one of: {', '.join(FORMATS)}.")

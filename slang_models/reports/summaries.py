@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
-from ..cli.writers import Result
 from ..glossary.entries import Entry
 from ..glossary.inflection import plain_spelling
+from ..inference.results import Result
 
 _EXAMPLES = 2
 _MOST_TERMS = 50_000

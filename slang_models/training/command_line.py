@@ -13,8 +13,8 @@ from typing import Any
 import torch
 from transformers import HfArgumentParser, TrainingArguments
 
-from ..cli.writers import one_line
 from ..publishing.hub import Destination
+from ..reports.plain_text import one_line
 from .trainer import LATEST
 
 _DEFAULTS = {

@@ -10,12 +10,14 @@ from functools import partial
 from typing import Any
 
 from datasets import load_dataset
+from transformers import MODEL_MAPPING, PreTrainedConfig
 
 from ..checkpoints import refuse_missing_folder
 from ..reading.binary import read_dataset
 from ..reading.columns import Fields
 from ..reading.labelled import Names
 from ..reading.streams import DEFAULT_ENCODING, Source
+from ..spans import Corpus
 from .label_checks import check_names, name_uses
 
 logger = logging.getLogger(__name__)
@@ -83,3 +85,12 @@ def _hold_out(rows: list[Fields]) -> dict[str, list[Any]]:
         "train": [row for row in rows if row["text"] not in held_out],
         "validation": [row for row in rows if row["text"] in held_out],
     }
+
+
+def describe_own_data(corpus: Corpus) -> str:
+    return f"its publisher's own data ({len(corpus['train']):,} training rows)"
+
+
+def fine_tuning_settings(config: PreTrainedConfig) -> dict[str, Any]:
+    """Fields of `TrainingArguments`, for going on from one of our trained models."""
+    return {"warmup_steps": 20} | MODEL_MAPPING[type(config)].fine_tuning_settings

@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..evaluation.ambiguity import FindWords, find_uses
+from ..evaluation.scores import slang_forms
 from ..inference.batching import chunks
-from ..metrics import slang_forms
-from ..modeling.japanese.language import blank
 from ..modeling.text.encoded_texts import Offsets
+from ..modeling.text.scripts import blank
 from ..spans import Row
 
 FEWEST_TEXTS_WITH_A_WORD = 20

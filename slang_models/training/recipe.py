@@ -6,47 +6,31 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
-from transformers import CONFIG_MAPPING
-
-from ..modeling.configuration import TaggerConfig
-from .tagger.examples import Views
 
 Settings = TypeVar("Settings")
 
 
 @dataclass
 class Recipe:
-    """
+    """What every kind of recipe has.
+
     Args:
-        language, corpus: The arguments of `load_corpus`.
-        model: `model_type`, and fields of its config.
-        base_model: Instead of `model`, a trained tagger or any Hugging Face encoder to start from.
-        teacher_labels: A file from `label_text.py`, whose rows join the training rows.
+        model: Fields of the model's config.
         training: Fields of `TrainingArguments`.
-        resources: How the language's vocabulary, tables and vectors are made.
-        views: The fields of `Views`.
         card: `name`, `license` and `text` for the model card.
     """
 
-    language: str = "english"
-    corpus: str = "social"
     model: dict[str, Any] = field(default_factory=dict)
-    base_model: str | None = None
-    teacher_labels: str | None = None
     training: dict[str, Any] = field(default_factory=dict)
-    resources: dict[str, Any] = field(default_factory=dict)
-    views: dict[str, Any] = field(default_factory=dict)
     card: dict[str, str] = field(default_factory=dict)
 
-    def training_views(self) -> Views:
-        return from_settings(Views, self.views, "The recipe's views")
-
-    def model_config(self) -> TaggerConfig:
-        settings = dict(self.model)
-        model_type = settings.pop("model_type", None)
-        if model_type not in CONFIG_MAPPING or not issubclass(config_class := CONFIG_MAPPING[model_type], TaggerConfig):
-            raise ValueError(f"The recipe's model_type must be a tagger's, such as slang-bilstm-crf, not {model_type}.")
-        return build_config(config_class, settings)
+    @classmethod
+    def read(cls: type[Settings], path: str | Path | None) -> Settings:
+        """With no file, the defaults."""
+        try:
+            return from_settings(cls, yaml.safe_load(Path(path).read_bytes()), str(path)) if path else cls()
+        except yaml.YAMLError as error:
+            raise ValueError(f"{path} is not YAML: {error}") from error
 
 
 def from_settings(settings_class: type[Settings], settings: Any, name: str) -> Settings:
@@ -54,13 +38,6 @@ def from_settings(settings_class: type[Settings], settings: Any, name: str) -> S
         return settings_class(**settings)
     except TypeError as error:
         raise ValueError(f"{name} has wrong settings: {error}") from error
-
-
-def read_recipe(recipe_class: type[Settings], path: str | Path) -> Settings:
-    try:
-        return from_settings(recipe_class, yaml.safe_load(Path(path).read_bytes()), str(path))
-    except yaml.YAMLError as error:
-        raise ValueError(f"{path} is not YAML: {error}") from error
 
 
 def build_config(config_class: Any, settings: Mapping[str, Any]) -> Any:

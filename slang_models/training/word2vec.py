@@ -11,8 +11,8 @@ import torch
 from torch import Tensor
 
 from ..inference.batching import chunks
-from ..modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
-from ..modeling.tokenization import SPECIAL_TOKENS
+from ..modeling.japanese.featurizer import JapaneseFeaturizer
+from ..modeling.text.featurizer import SPECIAL_TOKENS
 
 logger = logging.getLogger(__name__)
 UNITS = ("characters", "words")
@@ -35,14 +35,14 @@ def train_word2vec(texts: Iterable[str], settings: Mapping[str, Mapping[str, Any
     Args:
         settings: For each of `UNITS`, the arguments of gensim's `Word2Vec`.
     """
-    tokenizer = JapaneseSlangTokenizer.from_vocabulary([])
+    featurizer = JapaneseFeaturizer()
     with TemporaryDirectory() as scratch:
         corpus = {unit: Path(scratch, unit) for unit in UNITS}
         with (
             corpus["words"].open("w", encoding="utf-8") as by_word,
             corpus["characters"].open("w", encoding="utf-8") as by_character,
         ):
-            for words in (words for chunk in chunks(texts) for words in tokenizer.split_words(chunk)):
+            for words in (words for chunk in chunks(texts) for words in featurizer.split_words(chunk)):
                 print(" ".join(words), file=by_word)
                 print(" ".join("".join(words)), file=by_character)
         folder.mkdir(parents=True, exist_ok=True)

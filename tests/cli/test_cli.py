@@ -11,7 +11,7 @@ import time
 import pytest
 
 import slang_models
-from slang_models.cli.options import main
+from slang_models.cli import main
 from slang_models.cli.writers import format_pretty
 
 

@@ -1,8 +1,9 @@
 import pytest
 
 from slang_models.evaluation.ambiguity import sense_scores
-from slang_models.metrics import SlangDetection, score_tagger
-from slang_models.modeling.english.tokenization_english import EnglishSlangTokenizer
+from slang_models.evaluation.scores import score_tagger
+from slang_models.metrics import SlangDetection
+from slang_models.modeling.english.featurizer import EnglishFeaturizer
 from slang_models.spans import spans_to_tags
 
 
@@ -56,6 +57,6 @@ def test_tokens_can_be_characters():
 def test_senses_are_scored_on_whole_words_of_forms_that_have_both():
     train = [{"text": "sick lol", "spans": [span(0, 4), span(5, 8)]}, {"text": "sick lolly", "spans": []}]
     rows = [{"text": "Sick sick lol", "spans": [span(0, 4), span(10, 13)]}, {"text": "sick sickle sick", "spans": []}]
-    find_words = EnglishSlangTokenizer.from_vocabulary([]).word_offsets
+    find_words = EnglishFeaturizer().word_offsets
     scores = sense_scores([[span(0, 4)], [span(0, 4), span(5, 11)]], rows, train, find_words)
     assert list(scores.values()) == pytest.approx([1, 2 / 3, 5 / 6])

@@ -11,7 +11,7 @@ import slang_models
 from own_rows import held_out
 from slang_models.data_builders.own_labels import letters, read_written
 from slang_models.evaluation.mistakes import evaluate_classifier, find_spans
-from slang_models.metrics import score_tagger
+from slang_models.evaluation.scores import score_tagger
 
 _SHORTEST_SENTENCE = 8
 
@@ -27,7 +27,7 @@ def test_a_tagger_keeps_its_accuracy_and_its_scores_mean_what_they_say(request, 
 
 
 def test_the_classifier_keeps_its_accuracy():
-    assert evaluate_classifier(slang_models.pipeline("hinglish-abuse-lstm"), held_out("hi"))[0]["macro_f1"] > 0.89
+    assert evaluate_classifier(slang_models.load("hinglish-abuse-lstm"), held_out("hi"))[0]["macro_f1"] > 0.89
 
 
 def test_no_sentence_of_a_test_is_a_training_row():

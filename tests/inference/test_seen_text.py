@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import slang_models
-from slang_models.cli.options import main
+from slang_models.cli import main
 from slang_models.modeling.text.seen_text import as_seen
 
 UNSEEN = ["\u200d", "\ufeff", "\u202c", "\u3164", "\u00ad", "\x1b[1;31m", "\x1b[0m", "&#8203;"]

@@ -1,12 +1,14 @@
 from itertools import pairwise, product
+from unittest.mock import patch
 
 import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slang_models.modeling.layers.bio import BioScheme, bio_labels
 from slang_models.modeling.layers.crf import ConditionalRandomField
+from slang_models.modeling.text import chain
+from slang_models.modeling.text.bio import BioScheme, bio_labels
 
 OUTSIDE, BEGIN, INSIDE = range(3)
 
@@ -39,15 +41,20 @@ def list_paths(crf, emissions):
     return tags, scores.log_softmax(0)
 
 
+def decode(crf, emissions, mask):
+    return crf.chain().decode(emissions[mask].numpy(), mask.sum(1).numpy())
+
+
 def assert_equals_listing(crf, emissions, mask):
-    decoded = crf.decode(emissions, mask)
+    decoded, ends = decode(crf, emissions, mask), mask.sum(1).cumsum(0)
     for row, real in enumerate(mask):
         paths, log_probabilities = list_paths(crf, emissions[row, real])
         one_hot = torch.nn.functional.one_hot(paths, emissions.shape[-1])
         marginals = (one_hot * log_probabilities.exp()[:, None, None]).sum(0)
-        assert decoded.tags[row, real].tolist() == paths[log_probabilities.argmax()].tolist()
-        torch.testing.assert_close(decoded.log_marginals[row, real].exp(), marginals, atol=1e-5, rtol=0)
-        torch.testing.assert_close(decoded.log_no_span[row], log_probabilities[0], atol=1e-4, rtol=0)
+        tokens = slice(ends[row] - real.sum(), ends[row])
+        assert decoded.tags[tokens].tolist() == paths[log_probabilities.argmax()].tolist()
+        assert decoded.probabilities[tokens] == pytest.approx(marginals.detach().numpy(), abs=1e-5)
+        assert decoded.sentence_scores[row] == pytest.approx(1 - log_probabilities[0].exp().item(), abs=1e-5)
 
         chosen = int(torch.randint(len(paths), ()))
         labels = torch.full(mask.shape, -100)
@@ -101,44 +108,36 @@ def test_illegal_labels_are_refused(labels):
         )
 
 
-def test_a_row_with_no_tokens_has_no_loss_and_no_span():
+def test_a_row_with_no_tokens_has_no_loss():
     crf, emissions, mask = make_crf(), torch.randn(1, 3, 3), torch.zeros(1, 3, dtype=torch.bool)
     assert crf.negative_log_likelihood(emissions, torch.full((1, 3), -100), mask).item() == 0
-    assert crf.decode(emissions, mask).log_no_span.item() == pytest.approx(0, abs=1e-6)
 
 
-@given(seed=st.integers(0, 2**16), length=st.integers(5, 70))
-def test_joining_steps_equals_taking_them_one_by_one(seed, length):
+@given(seed=st.integers(0, 2**16), lengths=st.lists(st.integers(1, 70), min_size=1, max_size=4))
+def test_sweeping_pieces_side_by_side_equals_going_token_by_token(seed, lengths):
     crf = make_crf(("X", "Y"), seed)
-    emissions, mask = 3 * torch.randn(length, length, 5), torch.ones(length, length, dtype=torch.bool)
-    wide, narrow = crf.decode(emissions, mask), crf.decode(emissions[:1], mask[:1])
-    assert wide.tags[0].tolist() == narrow.tags[0].tolist()
-    torch.testing.assert_close(wide.log_marginals[0].exp(), narrow.log_marginals[0].exp(), atol=1e-5, rtol=0)
+    emissions, mask = 3 * torch.randn(len(lengths), 70, 5), torch.arange(70) < torch.tensor(lengths)[:, None]
+    whole = decode(crf, emissions, mask)
+    with patch.object(chain, "_LONGEST_LOOP", 3):
+        in_pieces = decode(crf, emissions, mask)
+    for found, expected in zip(in_pieces, whole, strict=True):
+        assert found == pytest.approx(expected)
 
 
-@torch.no_grad()
 def test_the_end_of_a_long_chain_is_as_exact_as_a_short_one():
     crf = make_crf()
     emissions, mask = 5 * torch.randn(1, 200_000, 3), torch.ones(1, 200_000, dtype=torch.bool)
-    whole, tail = crf.decode(emissions, mask), crf.decode(emissions[:, -200:], mask[:, -200:])
-    assert whole.tags[0, -100:].tolist() == tail.tags[0, -100:].tolist()
-    torch.testing.assert_close(
-        whole.log_marginals[0, -100:].exp(), tail.log_marginals[0, -100:].exp(), atol=1e-5, rtol=0
-    )
+    whole, tail = decode(crf, emissions, mask), decode(crf, emissions[:, -200:], mask[:, -200:])
+    assert whole.tags[-100:].tolist() == tail.tags[-100:].tolist()
+    assert whole.probabilities[-100:] == pytest.approx(tail.probabilities[-100:])
 
 
-def test_ties_give_a_legal_path():
+@pytest.mark.parametrize("scale", [0, 1e4])
+@pytest.mark.parametrize("length", [33, 999])
+def test_ties_and_huge_scores_give_a_legal_path(scale, length):
     crf = ConditionalRandomField(BioScheme(["I-X", "I-Y", "B-Y", "B-X", "O"]))
-    tags = crf.decode(torch.zeros(1, 33, 5), torch.ones(1, 33, dtype=torch.bool)).tags[0]
-    assert is_legal([crf.scheme.labels[tag] for tag in tags])
-
-
-@given(seed=st.integers(0, 2**16), lead=st.floats(0, 9))
-def test_a_row_is_skipped_only_if_its_best_path_has_no_span(seed, lead):
-    crf = make_crf(("X", "Y"), seed)
-    emissions, mask = torch.randn(300, 4, 5), torch.rand(300, 4) < 0.7
-    emissions[..., OUTSIDE] += lead
-    decoded, kept = crf.decode(emissions, mask), crf.may_have_span(emissions, mask)
-    assert not decoded.tags[mask & ~kept[:, None]].any()
-    assert lead < 7 or not kept.all()
-    torch.testing.assert_close(crf.log_no_span(emissions, mask), decoded.log_no_span, atol=1e-4, rtol=0)
+    emissions = scale * torch.randn(1, length, 5, generator=torch.Generator().manual_seed(0))
+    decoded = decode(crf, emissions, torch.ones(1, length, dtype=torch.bool))
+    assert is_legal([crf.scheme.labels[tag] for tag in decoded.tags])
+    assert decoded.probabilities.sum(1) == pytest.approx(1)
+    assert 0 <= decoded.sentence_scores[0] <= 1

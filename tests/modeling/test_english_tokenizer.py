@@ -6,7 +6,7 @@ TOKENIZER = EnglishSlangTokenizer.from_vocabulary(["so", "good", "god", "lol", "
 
 
 def tokens(text):
-    return [text[start:end] for start, end in TOKENIZER.encode_texts([text]).offsets[0][1:-1]]
+    return [text[start:end] for start, end in TOKENIZER.featurizer.encode_texts([text]).offsets[0][1:-1]]
 
 
 @pytest.mark.parametrize(

@@ -30,18 +30,18 @@ TOKENIZER = HinglishTokenizer.from_vocabulary([], maskable=["kamini", "kamina"],
     ],
 )
 def test_spellings_have_one_form(spelling):
-    assert TOKENIZER.forms([f"tum {spelling}!! ho"]) == [["tum", "kmina", "ho"]]
+    assert TOKENIZER.featurizer.forms([f"tum {spelling}!! ho"]) == [["tum", "kmina", "ho"]]
 
 
 def test_negations_pronouns_and_emoji_stay_but_handles_and_addresses_go():
-    assert TOKENIZER.prepare(["@someone tu nahi😂😂 https://example.com/x kamina!tu sheet"]) == [
+    assert TOKENIZER.featurizer.prepare(["@someone tu nahi😂😂 https://example.com/x kamina!tu sheet"]) == [
         "tu nhi 😂 kmina tu shit'"
     ]
 
 
 @pytest.mark.parametrize("unit", ["a", "a*", "*", "a ", "a@", "e", "&", "a."])
 def test_long_runs_are_read_to_the_end(unit):
-    assert TOKENIZER.forms([unit * 50_000 + " - kamina"])[0][-1] == "kmina"
+    assert TOKENIZER.featurizer.forms([unit * 50_000 + " - kamina"])[0][-1] == "kmina"
 
 
 def test_the_papers_steps_are_saved_with_the_tokenizer(tmp_path):
@@ -53,7 +53,9 @@ def test_the_papers_steps_are_saved_with_the_tokenizer(tmp_path):
         translations={"ghar": "house"},
         variants={"kmina": "mean person"},
     ).save_pretrained(tmp_path)
-    assert HinglishTokenizer.from_pretrained(tmp_path).prepare(["Mera घर, 2 kameena 😂 ok"]) == ["house mean person ok"]
+    assert HinglishTokenizer.from_pretrained(tmp_path).featurizer.prepare(["Mera घर, 2 kameena 😂 ok"]) == [
+        "house mean person ok"
+    ]
 
 
 @pytest.mark.parametrize("pooling", ["last", "max"])

@@ -6,7 +6,7 @@ TOKENIZER = JapaneseSlangTokenizer.from_vocabulary("ガチで草w")
 
 
 def words(text):
-    return [text[start:end] for start, end in next(TOKENIZER.word_offsets([text]))[1:-1]]
+    return [text[start:end] for start, end in next(TOKENIZER.featurizer.word_offsets([text]))[1:-1]]
 
 
 @pytest.mark.parametrize("written", ["ｶﾞﾁで草Ｗ", "カ\u3099チで草ｗ"])

@@ -5,7 +5,7 @@ import torch
 import transformers
 
 import slang_models
-from slang_models.inference.tagging import SlangTaggingPipeline
+from slang_models.inference.pipelines import SlangTaggingPipeline
 from slang_models.modeling.english.configuration_bilstm import ADDED_FEATURES, PAPER_FEATURES
 from tiny import JAPANESE_TEXTS, ROWS, TEXTS, tiny_english
 
@@ -55,6 +55,12 @@ def test_batches_of_every_small_shape_run(tiny, length):
         length - 1
     ] * 2 + [0]
     assert len(tagger(texts[0], aggregation_strategy="none", ignore_labels=[])) == length - 1
+
+
+def test_a_batch_of_empty_texts_has_no_loss_and_no_span(tiny):
+    inputs = encode(tiny[1], ["", " "])
+    output = tiny[0](**inputs, labels=outside_labels(inputs))
+    assert output.loss == output.sentence_scores.sum() == output.logits.argmax(-1).sum() == 0
 
 
 def test_a_hole_in_the_mask_removes_the_word():

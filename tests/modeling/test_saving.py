@@ -4,6 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from safetensors.torch import load_file, save_file
@@ -12,8 +13,8 @@ from transformers import AutoConfig, AutoModel, AutoModelForTokenClassification,
 import slang_models
 from slang_models.auto import TOKENIZER_OF_MODEL
 from slang_models.checkpoints import bundled_names
-from slang_models.modeling.configuration import FORMAT_VERSION
-from slang_models.training.saving import export
+from slang_models.modeling.text.versions import FORMAT_VERSION
+from slang_models.training.saving import save_at_half_precision
 from tiny import TEXTS, TINY_MODELS, tiny_english
 
 RELEASED = sorted(Path(__file__).parents[1].glob("checkpoints/*/*"))
@@ -74,11 +75,11 @@ def test_every_model_type_has_a_checkpoint_of_this_format():
 def test_export_stores_half_precision_and_loads_float32_with_exact_counts(tmp_path):
     model, tokenizer = tiny_english()
     model.encoder.features.collocations.words.fill({5: (16_777_217,)})
-    export(model, tokenizer, tmp_path)
+    save_at_half_precision(model, tokenizer, tmp_path)
     assert load_file(tmp_path / "model.safetensors")["head.crf.transitions"].dtype == torch.float16
     loaded = AutoModelForTokenClassification.from_pretrained(tmp_path)
     assert {parameter.dtype for parameter in loaded.parameters()} == {torch.float32}
-    assert loaded.encoder.features.collocations.words(torch.tensor([5])).item() == 16_777_217
+    assert loaded.encoder.features.collocations.words.table(np.array([5])).item() == 16_777_217
 
 
 def test_parameters_that_a_checkpoint_lacks_are_initialised(tmp_path):
@@ -101,6 +102,6 @@ def test_a_newer_format_asks_for_an_upgrade(tmp_path):
 def test_a_bundled_checkpoint_is_small_whole_and_has_no_pickle(name):
     files = list(Path(slang_models.checkpoint(name)).iterdir())
     assert sum(file.stat().st_size for file in files) <= 13_000_000
-    assert {file.suffix for file in files} <= {".json", ".md", ".py", ".safetensors"}
+    assert {file.suffix for file in files} <= {".json", ".md", ".onnx", ".py", ".safetensors"}
     _, report = AutoModel.from_pretrained(slang_models.checkpoint(name), output_loading_info=True)
     assert not any(report.values())

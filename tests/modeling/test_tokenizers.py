@@ -10,10 +10,10 @@ from datasets import Dataset
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slang_models.modeling import tokenization
 from slang_models.modeling.english.tokenization_english import EnglishSlangTokenizer
 from slang_models.modeling.hinglish.tokenization_hinglish import HinglishTokenizer
 from slang_models.modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
+from slang_models.modeling.text import featurizer
 
 ODD_TEXT = st.text(
     st.characters() | st.sampled_from(" \t\n'’*#@./%\\İßÐ\u200d\0😀\ud83dlo草ｶﾞ゛\u3099　㍿…。क़्ा&;$"), max_size=40
@@ -32,7 +32,7 @@ def tagging_tokenizer(request):
 
 @given(ODD_TEXT)
 def test_offsets_are_in_order_and_hold_no_white_space(tagging_tokenizer, text):
-    offsets = tagging_tokenizer.encode_texts([text]).offsets[0][1:-1]
+    offsets = tagging_tokenizer.featurizer.encode_texts([text]).offsets[0][1:-1]
     assert all(before[1] <= after[0] for before, after in pairwise(offsets))
     assert all(start < end <= len(text) and text[start:end] == text[start:end].strip() for start, end in offsets)
     covered = {at for start, end in offsets for at in range(start, end)}
@@ -43,10 +43,16 @@ def test_offsets_are_in_order_and_hold_no_white_space(tagging_tokenizer, text):
 @given(st.lists(ODD_TEXT, min_size=1, max_size=5))
 def test_the_fast_path_on_a_batch_equals_single_calls(tokenizer, texts):
     tokenizer(texts, padding=True, truncation=True, max_length=3)
-    encoded = tokenizer.encode_texts(texts)
+    encoded = tokenizer.featurizer.encode_texts(texts)
     for index, text in enumerate(texts):
         called = tokenizer(text, return_attention_mask=False)
         assert {name: values.tolist() for name, values in encoded.row(index).items()} == dict(called)
+
+
+@given(ODD_TEXT)
+def test_the_fast_path_has_the_backends_offsets(tagging_tokenizer, text):
+    expected = tagging_tokenizer(text, return_offsets_mapping=True)["offset_mapping"]
+    assert tagging_tokenizer.featurizer.encode_texts([text]).offsets[0] == list(map(tuple, expected))
 
 
 def test_split_words_equal_the_joined_text(tokenizer):
@@ -76,8 +82,8 @@ def test_copies_processes_and_threads_give_the_same_tokens(tokenizer):
 
 
 def test_ever_new_words_do_not_pile_up(tagging_tokenizer, monkeypatch):
-    monkeypatch.setattr(tokenization, "_MOST_CACHED_TOKENS", 50)
+    monkeypatch.setattr(featurizer, "_MOST_CACHED_TOKENS", 50)
     tokenizer, long_token = copy.deepcopy(tagging_tokenizer), "@" + "long" * 50
-    tokenizer.encode_texts([f"@word{number}" for number in range(500)] + [long_token])
-    assert len(tokenizer.token_rows) <= 50
-    assert long_token not in tokenizer.token_rows
+    tokenizer.featurizer.encode_texts([f"@word{number}" for number in range(500)] + [long_token])
+    assert len(tokenizer.featurizer.token_rows) <= 50
+    assert long_token not in tokenizer.featurizer.token_rows

@@ -19,10 +19,10 @@ import slang_models
 from fake_hub import TOKEN, USER, FakeHub
 from own_rows import taught_rows, write_jsonl
 from slang_models import train
-from slang_models.cli.options import main
+from slang_models.cli import main
 from slang_models.corpora import builder_class
 from slang_models.data_builders.licences import LICENCES
-from slang_models.training.saving import export
+from slang_models.training.saving import save_at_half_precision
 from tiny import TINY_MODELS, tiny_hinglish
 
 LOAD = f"""
@@ -53,13 +53,20 @@ def hub(monkeypatch, tmp_path):
 
 
 def test_round_trip(hub, tmp_path):
-    export(*TINY_MODELS["elmo"](), tmp_path / "elmo")
+    save_at_half_precision(*TINY_MODELS["elmo"](), tmp_path / "elmo")
     assert main(["push", "slang-bilstm-crf", f"{USER}/en"]) == 0
     assert main(["push", str(tmp_path / "elmo"), "elmo", "--public"]) == 0
     assert hub.private == {f"{USER}/en": True, f"{USER}/elmo": False}
     assert b"license: cc-by-sa-4.0" in hub.repos[f"{USER}/en"]["README.md"]
     environment = os.environ | {"HF_ENDPOINT": hub.url, "HF_HUB_OFFLINE": "0", "HF_HOME": str(tmp_path / "home")}
     subprocess.run([sys.executable, "-c", LOAD], cwd=tmp_path, env=environment, stdin=subprocess.DEVNULL, check=True)
+    # The second time, the files come from the cache.
+    light = f"import sys, slang_models; assert slang_models.load('{USER}/en').detect('lmao')['has_slang']"
+    for offline in "01":
+        environment |= {"HF_HUB_OFFLINE": offline}
+        subprocess.run(
+            [sys.executable, "-c", f"{light}; assert 'torch' not in sys.modules"], env=environment, check=True
+        )
     assert sorted(path.name for path in (tmp_path / "again").glob("*.py")) == ["slang_models_auto.py"]
 
 
@@ -74,6 +81,7 @@ def test_training_publishes_only_the_models_files_and_no_path_or_token(hub, tmp_
         "README.md",
         "config.json",
         "model.safetensors",
+        "network.onnx",
         "scores.json",
         "slang_models_auto.py",
         "tokenizer.json",
@@ -139,14 +147,14 @@ def test_an_upload_that_is_cut_off_commits_nothing_and_can_be_repeated(hub, caps
 
 def test_the_papers_word_lists_are_refused(hub, tmp_path, capsys):
     model, tokenizer = tiny_hinglish()
-    export(model, tokenizer.from_vocabulary([], preprocessing="paper"), tmp_path)
+    save_at_half_precision(model, tokenizer.from_vocabulary([], preprocessing="paper"), tmp_path)
     assert main(["push", str(tmp_path), f"{USER}/paper"]) == 1
     assert "no licence" in capsys.readouterr().err
     assert not hub.repos
 
 
 def test_weights_that_are_cut_off_are_not_published(hub, tmp_path, capsys):
-    export(*tiny_hinglish(), tmp_path)
+    save_at_half_precision(*tiny_hinglish(), tmp_path)
     os.truncate(tmp_path / "model.safetensors", 900)
     assert main(["push", str(tmp_path), f"{USER}/cut"]) == 1
     assert "model.safetensors is cut off" in capsys.readouterr().err
@@ -180,11 +188,14 @@ def test_every_source_has_a_licence(language):
 @pytest.mark.parametrize(("name", "token"), [("english-crf", "lit"), ("hinglish", "lit"), ("elmo", "草")])
 def test_vectors_open_in_gensim(tmp_path, name, token):
     model, tokenizer = TINY_MODELS[name]()
-    export(model, tokenizer, tmp_path)
+    save_at_half_precision(model, tokenizer, tmp_path)
     assert main(["vectors", str(tmp_path), "--output", str(tmp_path / "vectors.txt")]) == 0
     inputs = tokenizer(token, return_tensors="pt")
     if name == "hinglish":
-        expected = model.embed(inputs["input_ids"], inputs["char_ids"])
+        read = []
+        model.lstm.register_forward_pre_hook(lambda _, arguments: read.extend(arguments))
+        model(**inputs)
+        (expected,) = read
     else:
         table = model.embeddings.characters if name == "elmo" else model.encoder.features.embeddings["word_vectors"]
         expected = table(inputs["input_ids"])

@@ -8,7 +8,6 @@ import pytest
 from openpyxl import Workbook
 from pyarrow import DictionaryArray, Table, parquet
 
-from slang_models.modeling import tokenization
 from slang_models.reading import streams
 from slang_models.reading.labelled import Names, read_label_rows, read_span_rows
 from slang_models.reading.streams import Source
@@ -137,10 +136,6 @@ def test_no_text_is_lost(saved, name, content, texts):
 def test_a_doubtful_file_gets_a_message(saved, name, content, message):
     with pytest.raises(ValueError, match=message):
         list(read_texts(saved(name, content)))
-
-
-def test_the_reader_and_the_tokenizers_have_one_limit():
-    assert streams.MAX_TEXT_LENGTH == tokenization.MAX_TEXT_LENGTH
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from html.parser import HTMLParser
 import pytest
 
 import slang_models
-from slang_models.cli.options import main
+from slang_models.cli import main
 from slang_models.reports import summaries
 from slang_models.reports.pages import slang_page
 

@@ -15,13 +15,13 @@ from slang_models import load_corpus
 from slang_models.corpora import builder_class
 from slang_models.data_builders.files import SourceFiles
 from slang_models.evaluation.robustness import measure_moderation
+from slang_models.modeling.hinglish.modeling_lstm import HinglishLstmForSequenceClassification
 from slang_models.modeling.hinglish.tokenization_hinglish import HinglishTokenizer
 from slang_models.train_classifier import main
 from slang_models.training.classifier import fitting as classifier
 from slang_models.training.classifier.recipe import ClassifierRecipe
 from slang_models.training.classifier.tokenizers import build_tokenizer
 from slang_models.training.command_line import Arguments
-from slang_models.training.recipe import read_recipe
 
 SMALL = {
     "embedding_epochs": 2,
@@ -72,7 +72,7 @@ def test_only_the_published_config_keeps_duplicates(data_dir):
 def test_an_innocent_word_does_not_share_an_insults_form(data_dir):
     rows = [{"text": "zit", "label": 1}] * 20 + [{"text": "zeet", "label": 0}] * 5
     tokenizer = build_tokenizer("phonetic", rows, SourceFiles(data_dir), 99)
-    insult, stretched, masked, innocent = tokenizer.forms(["zit ziiit z*t zeet"])[0]
+    insult, stretched, masked, innocent = tokenizer.featurizer.forms(["zit ziiit z*t zeet"])[0]
     assert insult == stretched == masked != innocent
 
 
@@ -96,7 +96,7 @@ def test_a_grid_keeps_its_best_point(flags):
     scores = json.loads(Path("out/scores.json").read_text())
     poor, good, _ = (point["validation_macro_f1"] for point in scores["grid"])
     assert scores["validation"]["macro_f1"] == good > poor
-    assert slang_models.pipeline("out").tokenizer.prepare(["mera घर zorboota"]) == ["house rude word"]
+    assert slang_models.pipeline("out").tokenizer.featurizer.prepare(["mera घर zorboota"]) == ["house rude word"]
 
 
 def test_the_papers_tables(flags, capsys, monkeypatch):
@@ -121,9 +121,9 @@ def test_thresholds_and_calibration():
 
 @pytest.mark.parametrize("name", ["paper", "hinglish-abuse-lstm"])
 def test_shipped_recipes_are_valid(name):
-    recipe = read_recipe(ClassifierRecipe, Path(__file__).parents[2] / f"examples/recipes/classifiers/{name}.yaml")
+    recipe = ClassifierRecipe.read(Path(__file__).parents[2] / f"examples/recipes/classifiers/{name}.yaml")
     for _, candidate in recipe.candidates():
         assert set(candidate.corpora()) <= builder_class("hinglish").sources.keys()
         assert candidate.training.keys() <= Arguments.__dataclass_fields__.keys()
-        model = classifier.Classifier(candidate.model_config())
+        model = HinglishLstmForSequenceClassification(candidate.model_config())
         assert model(**HinglishTokenizer.from_vocabulary([])("kal", return_tensors="pt")).logits.shape == (1, 3)

@@ -16,8 +16,9 @@ from own_rows import TEACHING, UNSEEN, fine_tune, held_out, taught_rows, write_j
 from slang_models import train, train_classifier
 from slang_models.cli import options as cli
 from slang_models.evaluation.mistakes import find_spans
-from slang_models.metrics import score_tagger
-from slang_models.training.saving import export
+from slang_models.evaluation.scores import score_tagger
+from slang_models.inference.graph_models import GraphModel
+from slang_models.training.saving import save_at_half_precision
 from slang_models.training.trainer import ReproducibleTrainer
 from tiny import TINY_MODELS
 
@@ -42,6 +43,9 @@ def test_fifty_rows_teach_a_term_and_the_rest_is_kept(tmp_path, name, language, 
     assert [[(span["word"], span["entity_group"]) for span in spans] for spans in after(texts)] == [
         [(term, span_type)]
     ] * 5
+    light = slang_models.load(tmp_path / "out")
+    assert isinstance(light.model, GraphModel)
+    assert [[span["word"] for span in result["spans"]] for result in light.detect(texts)] == [[term]] * 5
     assert not any(after([text.format({"en": "quiet", "ja": "静か"}[language]) for text in TEACHING[language]]))
 
     old, new = (score_tagger(find_spans(tagger, held_out(language)), held_out(language)) for tagger in (before, after))
@@ -51,7 +55,7 @@ def test_fifty_rows_teach_a_term_and_the_rest_is_kept(tmp_path, name, language, 
 
 @pytest.mark.parametrize("name", ["english-crf", "english-mlp", "japanese-word"])
 def test_every_kind_of_tagger_grows(tmp_path, name):
-    export(*TINY_MODELS[name](), tmp_path / "base")
+    save_at_half_precision(*TINY_MODELS[name](), tmp_path / "base")
     (tmp_path / "own.conll").write_text(
         f"{'so' if 'english' in name else 'もう'} O\nzorply B-MINE\nzorp I-MINE\n\n", "utf-8"
     )
@@ -99,7 +103,7 @@ def test_bad_rows_are_named_before_training(tmp_path, capsys):
 
 @pytest.fixture
 def run_flags(tmp_path):
-    export(*TINY_MODELS["english-crf"](), tmp_path / "base")
+    save_at_half_precision(*TINY_MODELS["english-crf"](), tmp_path / "base")
     rows = write_jsonl(tmp_path / "own.jsonl", taught_rows("en", "zorply"))
     flags = {
         "model_name_or_path": tmp_path / "base",
@@ -164,14 +168,14 @@ def test_a_finished_run_trains_on_when_more_is_asked_for(tmp_path, run_flags):
 
 
 def test_the_model_is_saved_before_anything_else_can_fail(tmp_path, run_flags, monkeypatch):
-    monkeypatch.setattr(train, "score_splits", lambda *_, **__: open(tmp_path / "absent"))  # noqa: PTH123, SIM115
+    monkeypatch.setattr("slang_models.training.tagger.run.score_splits", lambda *_, **__: open(tmp_path / "absent"))  # noqa: PTH123, SIM115
     with pytest.raises(SystemExit, match="1"):
         train.main(run_flags("out", max_steps=2))
     assert "zorply" in slang_models.pipeline(tmp_path / "out").tokenizer.get_vocab()
 
 
 def test_the_stricter_licence_stays_whatever_else_the_base_card_lacks(tmp_path, data_dir, monkeypatch):
-    export(*TINY_MODELS["english-crf"](), tmp_path / "base")
+    save_at_half_precision(*TINY_MODELS["english-crf"](), tmp_path / "base")
     (tmp_path / "base/README.md").write_text("---\nlicense: cc-by-nc-4.0\nmodel-index:\n- results: [{}]\n---\n")
     (tmp_path / "recipe.yaml").write_text(f"base_model: {tmp_path / 'base'}\ntraining: {{max_steps: 1}}")
     monkeypatch.setattr(evaluate.config, "HF_METRICS_CACHE", tmp_path / "recipe.yaml/unwritable")

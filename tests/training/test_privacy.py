@@ -9,7 +9,7 @@ from safetensors.torch import load_file
 
 from own_rows import TEACHING, fine_tune, taught_rows, write_jsonl
 from slang_models import train, train_classifier
-from slang_models.modeling.layers.count_table import hash_text
+from slang_models.modeling.text.hashing import hash_text
 from slang_models.training.elmo.pretrain import embeddings_main
 from tiny import ENGLISH_SIZES
 

@@ -14,7 +14,7 @@ from accelerate.commands.config.config_args import load_config_from_file
 
 from own_rows import taught_rows, write_jsonl
 from slang_models.training.elmo.pretrain import embeddings_main
-from slang_models.training.saving import export
+from slang_models.training.saving import save_at_half_precision
 from tiny import ENGLISH_SIZES, tiny_english, tiny_transformer
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -81,8 +81,8 @@ def test_two_processes_give_the_losses_and_scores_of_one(data_dir, tmp_path, mon
     for name, recipe in RECIPES.items():
         Path(f"{name}.yaml").write_text(yaml.safe_dump(recipe))
     embeddings_main(["--recipe", "elmo.yaml", "--data_dir", str(data_dir), "--output_dir", "vectors"])
-    export(*tiny_english(dropout=0.0, word_dropout=0.0), Path("base"))
-    export(*tiny_transformer(), Path("encoder"))
+    save_at_half_precision(*tiny_english(dropout=0.0, word_dropout=0.0), Path("base"))
+    save_at_half_precision(*tiny_transformer(), Path("encoder"))
     for command in commands(data_dir, 1):
         monkeypatch.setattr(sys, "argv", command)
         runpy.run_path(command[0], run_name="__main__")

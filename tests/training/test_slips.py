@@ -11,7 +11,7 @@ from own_rows import TEACHING, UNSEEN, fine_tune, held_out, taught_rows, write_j
 from slang_models import train, train_classifier
 from slang_models.cli import options as cli
 from slang_models.evaluation.mistakes import evaluate_classifier, find_spans
-from slang_models.metrics import score_tagger
+from slang_models.evaluation.scores import score_tagger
 from slang_models.training.label_checks import check_names, check_offsets
 from slang_models.training.tagger.unmarked import read_unmarked
 
@@ -70,8 +70,8 @@ def test_false_alarms_do_not_blunt_the_classifier(tmp_path):
     after = fine_tune(
         train_classifier, "hinglish-abuse-lstm", write_jsonl(tmp_path / "own.jsonl", rows), tmp_path / "out"
     )
-    assert evaluate_classifier(after, rows)[0]["accuracy"] == 1
-    old, new = (evaluate_classifier(model, held_out("hi"))[0]["macro_f1"] for model in (before, after))
+    assert evaluate_classifier(after.runner, rows)[0]["accuracy"] == 1
+    old, new = (evaluate_classifier(model.runner, held_out("hi"))[0]["macro_f1"] for model in (before, after))
     assert new > old - 0.02
     assert 0.9 < json.loads((tmp_path / "out/scores.json").read_text())["kept"] < 1
 
@@ -146,7 +146,7 @@ def test_right_offsets_after_emoji_pass_and_wrong_ones_do_not(request, name, lan
             for row in held_out(language)
         )
 
-    find_words = request.getfixturevalue(name).reader.word_offsets
+    find_words = request.getfixturevalue(name).runner.featurizer.word_offsets
     check_offsets(rows(2), find_words)
     with pytest.raises(ValueError, match="UTF-16"):
         check_offsets(rows(3), find_words)

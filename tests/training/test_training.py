@@ -10,11 +10,11 @@ import yaml
 from transformers import RobertaConfig, RobertaModel
 
 import slang_models
-from slang_models.metrics import score_tagger
-from slang_models.train import check_recipe, main
-from slang_models.training.recipe import Recipe, read_recipe
+from slang_models.evaluation.scores import score_tagger
+from slang_models.train import main
 from slang_models.training.tagger.augmentation import draw_spans
 from slang_models.training.tagger.examples import Views, encode_rows
+from slang_models.training.tagger.recipe import TaggerRecipe
 from slang_models.training.tagger.word_lists import Tally
 from slang_models.training.word_vectors import reduce_input_embeddings
 from tiny import ENGLISH_SIZES, ROWS, tiny_english
@@ -80,21 +80,21 @@ def test_an_output_folder_is_not_overwritten(tmp_path, capsys):
 
 @pytest.mark.parametrize("path", RECIPES, ids=lambda path: path.stem)
 def test_shipped_recipes_are_valid(path):
-    check_recipe(read_recipe(Recipe, path))
+    TaggerRecipe.check(TaggerRecipe.read(path))
 
 
 def test_a_row_does_not_see_its_own_labels_in_the_word_list():
     model, tokenizer = tiny_english()
-    examples = encode_rows([ROWS[0], ROWS[3], ROWS[3]], tokenizer, model.config.label2id)
-    features = Tally(model.encoder.features.word_lists, examples, model.scheme).cross_fit(np.random.default_rng(0))
+    examples = encode_rows([ROWS[0], ROWS[3], ROWS[3]], tokenizer.featurizer, model.config.label2id)
+    features = Tally(model, examples).cross_fit(np.random.default_rng(0))
     assert features[4, 0] == 0
     assert features[examples.starts[1] + 1, 0] > 0.5
 
 
 def test_a_phrase_that_is_slang_only_in_a_row_leaves_no_trace_in_its_features():
     model, tokenizer = tiny_english()
-    examples = encode_rows([ROWS[2], {**ROWS[2], "spans": []}], tokenizer, model.config.label2id)
-    features = Tally(model.encoder.features.word_lists, examples, model.scheme).cross_fit(np.random.default_rng(0))
+    examples = encode_rows([ROWS[2], {**ROWS[2], "spans": []}], tokenizer.featurizer, model.config.label2id)
+    features = Tally(model, examples).cross_fit(np.random.default_rng(0))
     assert not features[1, 3:12].any()
     assert features[examples.starts[1] + 1, 3] > 0.5
 
@@ -115,8 +115,8 @@ def test_word_vectors_keep_the_likeness_of_the_embeddings(tmp_path):
 
 def test_hidden_forms_are_missing_from_the_word_list():
     model, tokenizer = tiny_english()
-    examples = encode_rows([ROWS[1], ROWS[3]] * 3, tokenizer, model.config.label2id)
-    tally = Tally(model.encoder.features.word_lists, examples, model.scheme)
+    examples = encode_rows([ROWS[1], ROWS[3]] * 3, tokenizer.featurizer, model.config.label2id)
+    tally = Tally(model, examples)
     assert tally.cross_fit(np.random.default_rng(0))[:, 0].any()
     assert not tally.cross_fit(np.random.default_rng(0), hidden_share=1)[:, 0].any()
 
@@ -125,7 +125,7 @@ def test_augmented_examples_keep_each_label_on_its_word():
     model, tokenizer = tiny_english()
     rows = [{**row, "source": "written"} for row in ROWS * 10]
     views = Views(count=2, recased_share=0.5, aside_share=0.5, lead_in_share=0.5, repeats={"written": 2})
-    examples = views.examples(rows, model, tokenizer, 0)
+    examples = views.examples(rows, model, tokenizer.featurizer, 0)
     assert len(examples.lengths) == 160
     assert max((examples.row(index)["labels"] == 1).sum() for index in range(160)) > 2
     pairs = zip(examples.inputs["input_ids"].tolist(), examples.inputs["labels"].tolist(), strict=True)

@@ -18,19 +18,19 @@ from own_rows import fine_tune, taught_rows, write_jsonl
 from slang_models import train
 from slang_models.cli import options as cli
 from slang_models.data_builders.files import SourceFiles
-from slang_models.inference.tagging import SlangTaggingPipeline, TransformerTaggingPipeline
-from slang_models.modeling.subword_tagger import SubwordTokenizer
-from slang_models.training.saving import export
+from slang_models.inference.pipelines import SlangTaggingPipeline
+from slang_models.modeling.subword_tagger import SubwordFeaturizer
+from slang_models.training.saving import save_at_half_precision
 from slang_models.training.tagger import label_text
 from slang_models.training.tagger.distillation import read_teacher_rows
 from tiny import ENGLISH_SIZES, TEXTS, randomise, tiny_japanese, tiny_transformer
 
-READER = SubwordTokenizer(tiny_transformer()[1])
+READER = SubwordFeaturizer(tiny_transformer()[1])
 
 
 @pytest.fixture
 def teacher(data_dir, tmp_path):
-    export(*tiny_transformer(), tmp_path / "encoder")
+    save_at_half_precision(*tiny_transformer(), tmp_path / "encoder")
     flags = [
         "--learning_rate=0.02",
         "--num_train_epochs=6",
@@ -46,6 +46,7 @@ def test_an_encoder_is_trained_and_tags_past_its_own_limit(teacher, capsys):
     tag = slang_models.pipeline(teacher)
     long = "my bab feels sick " * 200 + "lol"
     assert tag(long)[-1]["start"] == len(long) - 3
+    assert slang_models.load(teacher).detect(long) == tag.detect(long)
     assert [[span["word"] for span in spans] for spans in tag(["", " \n", "the kof is sick lol"])] == [
         [],
         [],
@@ -75,7 +76,7 @@ def test_any_bio_labels_give_spans_of_whole_words(labels):
     by_word, characters = tiny_japanese(level="word", id2label=dict(enumerate(labels)))
     transformer.classifier.bias.data[1] = by_word.head.emissions.bias.data[1] = 50
     for tagger, word in (
-        (TransformerTaggingPipeline(model=transformer, tokenizer=tokenizer, device="cpu"), "zorply"),
+        (SlangTaggingPipeline(model=transformer, tokenizer=tokenizer, device="cpu"), "zorply"),
         (SlangTaggingPipeline(model=by_word, tokenizer=characters, device="cpu"), "ラーメン"),
     ):
         assert [(span["word"], span["entity_group"]) for span in tagger(word)] == [(word, labels[1][2:])]
@@ -93,7 +94,7 @@ def test_spans_are_whole_words_and_do_not_depend_on_the_batch():
     tagger = transformers.AutoModelForTokenClassification.from_config(
         transformers.RobertaConfig(**model.config.to_dict() | {"id2label": {0: "O", 1: "B-X", 2: "I-X"}})
     )
-    tag = TransformerTaggingPipeline(model=randomise(tagger), tokenizer=tokenizer, device="cpu")
+    tag = SlangTaggingPipeline(model=randomise(tagger), tokenizer=tokenizer, device="cpu")
     texts = [*TEXTS, " ".join(TEXTS * 9)]
     together = tag(texts)
     assert together[-1]

@@ -11,24 +11,24 @@ import torch
 
 from ...data_builders.hinglish_frames import fill_frames
 from ...data_builders.own_labels import read_written
-from ...inference.moderation import AbuseClassificationPipeline
+from ...inference.classifier import Classifier
+from ...inference.pretrained import runner_of
 from ...modeling.configuration import set_labels
-from ...modeling.hinglish.modeling_lstm import HinglishLstmForSequenceClassification as Classifier
+from ...modeling.hinglish.modeling_lstm import HinglishLstmForSequenceClassification as HinglishLstm
 from ...modeling.hinglish.tokenization_hinglish import HinglishTokenizer
-from ...modeling.tokenization import SPECIAL_TOKENS
+from ...modeling.layers.growth import mix_outputs
+from ...modeling.text.featurizer import SPECIAL_TOKENS
 from ...spans import Row
 from ..batches import Examples
-from ..tagger.growth import mix_outputs
 from .fitting import encode_posts
 
 logger = logging.getLogger(__name__)
-ADAPTATION_DEFAULTS = {"num_train_epochs": 4, "learning_rate": 2e-3, "warmup_steps": 20}
 _FEWEST_OWN_EXAMPLES = 600
 _WRITTEN, _RUNS, _RUNS_TRIED, _PROBES = 1500, 6000, 24_000, 1000
 
 
 def adapt_classifier(
-    model: Classifier, tokenizer: HinglishTokenizer, rows: Sequence[Row], labels: Sequence[str], seed: int
+    model: HinglishLstm, tokenizer: HinglishTokenizer, rows: Sequence[Row], labels: Sequence[str], seed: int
 ) -> tuple[Examples, list[Row]]:
     """Give the model the labels of `rows`. Its vocabulary stays as it is, and it learns new words by their letters.
 
@@ -41,12 +41,12 @@ def adapt_classifier(
         The examples to train on, and sentences that are not rehearsed, with the labels that the model gives them now.
         If its labels are replaced there are none of those.
     """
-    classifier = AbuseClassificationPipeline(model=model, tokenizer=tokenizer, device="cpu")
+    classifier = runner_of(model, tokenizer)
     old, texts = model.config.labels, [row["text"] for row in rows]
     is_known = set(labels) <= set(old)
     keeps_labels = is_known or len(labels) == 1 or len(set(labels) & set(old)) > 1
     if keeps_labels:
-        rehearsal = _rehearsal_texts(classifier, random.Random(seed))
+        rehearsal = _rehearsal_texts(classifier, tokenizer.tokens()[len(SPECIAL_TOKENS) :], random.Random(seed))
         remembered = classifier.probabilities(rehearsal)
     if is_known:
         # A change to the shared layers would move every post's score, where a word's vector moves only its own posts.
@@ -68,26 +68,24 @@ def adapt_classifier(
     return Examples(encode_posts(texts, tokenizer), targets.astype(np.float32)), probes
 
 
-def _rehearsal_texts(classifier: AbuseClassificationPipeline, generator: random.Random) -> list[str]:
+def _rehearsal_texts(classifier: Classifier, words: list[str], generator: random.Random) -> list[str]:
     """Our written sentences are nearly all benign, so they are joined by runs of the vocabulary's words.
 
     The words come about as often as in real posts, and the runs are picked to give each label an equal share.
     """
-    tokenizer = classifier.tokenizer
     written = list(dict.fromkeys(row["text"] for row in fill_frames(read_written("hi"))))
-    words = tokenizer.convert_ids_to_tokens(list(range(len(SPECIAL_TOKENS), len(tokenizer))))
     zipf = list(accumulate(1 / (rank + 10) for rank in range(len(words))))
     runs = [
         " ".join(generator.choices(words, cum_weights=zipf, k=generator.randint(3, 30))) for _ in range(_RUNS_TRIED)
     ]
     labels = classifier.probabilities(runs).argmax(1)
-    each = _RUNS // classifier.model.config.num_labels
+    each = _RUNS // len(classifier.labels)
     texts = [runs[at] for label in np.unique(labels) for at in np.flatnonzero(labels == label)[:each]]
     texts += generator.sample(written, min(_WRITTEN, len(written)))
     return generator.sample(texts, len(texts))
 
 
-def _replace_labels(model: Classifier, labels: Sequence[str], rows: Sequence[Row], probabilities: np.ndarray) -> None:
+def _replace_labels(model: HinglishLstm, labels: Sequence[str], rows: Sequence[Row], probabilities: np.ndarray) -> None:
     """A new label starts as what the model now says of its rows. The most benign comes first, as the model expects."""
     old = model.config.labels
     blends = {

@@ -12,12 +12,12 @@ from torch.nn.functional import cross_entropy
 from transformers import EvalPrediction, Trainer, TrainingArguments, set_seed
 
 from ...data_builders.files import SourceFiles
+from ...evaluation.scores import score_classifier
 from ...inference.batching import chunks
-from ...metrics import score_classifier
-from ...modeling.hinglish.modeling_lstm import HinglishLstmForSequenceClassification as Classifier
+from ...modeling.hinglish.modeling_lstm import HinglishLstmForSequenceClassification as HinglishLstm
 from ...modeling.hinglish.tokenization_hinglish import HinglishTokenizer
 from ...modeling.text.encoded_texts import EncodedTexts
-from ...modeling.tokenization import SPECIAL_TOKENS
+from ...modeling.text.featurizer import SPECIAL_TOKENS
 from ...spans import Corpus, Row
 from ..batches import Examples, compact
 from ..trainer import LATEST, ReproducibleTrainer
@@ -49,7 +49,7 @@ class Vocabulary:
         config = recipe.model_config()
         rows = [row for name in recipe.embedding_corpora or [recipe.corpus] for row in corpora[name]["train"]]
         tokenizer = build_tokenizer(recipe.preprocessing, rows, files, config.vocab_size)
-        words, size = tokenizer.convert_ids_to_tokens(list(range(len(tokenizer)))), config.embedding_size
+        words, size = tokenizer.tokens(), config.embedding_size
         if recipe.embeddings == "random":
             return cls(tokenizer, None)
         if recipe.embeddings == "pretrained":
@@ -75,11 +75,11 @@ class Vocabulary:
             vectors[trained.index_to_key] = torch.from_numpy(trained.vectors)
         return cls(tokenizer, standardise(vectors))
 
-    def new_model(self, recipe: ClassifierRecipe, seed: int) -> Classifier:
+    def new_model(self, recipe: ClassifierRecipe, seed: int) -> HinglishLstm:
         set_seed(seed)
         config = recipe.model_config()
         config.vocab_size = len(self.tokenizer)
-        model = Classifier(config)
+        model = HinglishLstm(config)
         if self.vectors is not None:
             if self.vectors.shape != model.words.weight.shape:
                 raise ValueError("A grid can't vary embedding_size, since its runs share their vectors.")
@@ -88,7 +88,7 @@ class Vocabulary:
 
 
 def encode_posts(texts: Sequence[str], tokenizer: HinglishTokenizer) -> EncodedTexts:
-    return EncodedTexts.join([compact(tokenizer.encode_texts(some)) for some in chunks(texts)])
+    return EncodedTexts.join([compact(tokenizer.featurizer.encode_texts(some)) for some in chunks(texts)])
 
 
 def labelled_posts(rows: Sequence[Row], tokenizer: HinglishTokenizer) -> Examples:
@@ -96,7 +96,7 @@ def labelled_posts(rows: Sequence[Row], tokenizer: HinglishTokenizer) -> Example
 
 
 def train_on(
-    model: Classifier,
+    model: HinglishLstm,
     tokenizer: HinglishTokenizer,
     arguments: TrainingArguments,
     train: Examples,
@@ -122,7 +122,7 @@ def train_on(
 
 
 def train_stage(
-    model: Classifier,
+    model: HinglishLstm,
     tokenizer: HinglishTokenizer,
     corpus: Corpus,
     arguments: TrainingArguments,

@@ -6,8 +6,8 @@ from itertools import product
 from typing import Any
 
 from ...modeling.hinglish.configuration_lstm import LABELS, HinglishLstmConfig
-from ...modeling.hinglish.tokenization_hinglish import PREPROCESSINGS
-from ..recipe import build_config, from_settings
+from ...modeling.hinglish.featurizer import PREPROCESSINGS
+from ..recipe import Recipe, build_config, from_settings
 
 EMBEDDINGS = ("glove", "word2vec", "pretrained", "random")
 _SEARCHABLE = ("model", "training", "transfer")
@@ -30,7 +30,7 @@ class Transfer:
 
 
 @dataclass
-class ClassifierRecipe:
+class ClassifierRecipe(Recipe):
     """
     Args:
         corpus: A config of the Hinglish corpus.
@@ -43,7 +43,6 @@ class ClassifierRecipe:
         grid: Values to try, by names such as `training.learning_rate`. The best validation macro-F1 is kept.
         repeats: How many times an epoch holds each row of a `source`, where that isn't once.
         label_weights: Factors on the trained model's probabilities, by label, to favour a rare one.
-        card: `name`, `license` and `text` for the model card.
     """
 
     corpus: str = "pooled"
@@ -52,13 +51,10 @@ class ClassifierRecipe:
     embedding_epochs: int = 10
     embedding_corpora: list[str] = field(default_factory=list)
     pretrained_model: str = "FacebookAI/roberta-base"
-    model: dict[str, Any] = field(default_factory=dict)
-    training: dict[str, Any] = field(default_factory=dict)
     transfer: dict[str, Any] = field(default_factory=dict)
     grid: dict[str, list[Any]] = field(default_factory=dict)
     repeats: dict[str, int] = field(default_factory=dict)
     label_weights: dict[str, float] = field(default_factory=dict)
-    card: dict[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         for name, known in (("preprocessing", PREPROCESSINGS), ("embeddings", EMBEDDINGS)):

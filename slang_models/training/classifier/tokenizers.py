@@ -7,9 +7,10 @@ from typing import Any
 
 from ...data_builders.files import SourceFiles
 from ...data_builders.sources import hinglish_lexicons as lexicons
+from ...modeling.hinglish.featurizer import HinglishFeaturizer
 from ...modeling.hinglish.spelling import clean, phonetic_keys
 from ...modeling.hinglish.tokenization_hinglish import HinglishTokenizer
-from ...modeling.tokenization import SPECIAL_TOKENS
+from ...modeling.text.featurizer import SPECIAL_TOKENS
 from ...spans import Row
 
 _FEWEST_USES = 3
@@ -21,7 +22,7 @@ def build_tokenizer(preprocessing: str, rows: Sequence[Row], files: SourceFiles,
     tables = {"preprocessing": preprocessing} | (
         _paper_tables(files) if preprocessing == "paper" else _phonetic_tables(rows, files)
     )
-    forms = HinglishTokenizer.from_vocabulary([], **tables).forms([row["text"] for row in rows])
+    forms = HinglishFeaturizer(settings=tables).forms([row["text"] for row in rows])
     commonest = Counter(chain.from_iterable(forms)).most_common(vocab_size - len(SPECIAL_TOKENS))
     return HinglishTokenizer.from_vocabulary([form for form, count in commonest if count > 1], **tables)
 

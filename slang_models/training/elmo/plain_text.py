@@ -12,7 +12,8 @@ from ...data_builders.files import SourceFiles
 from ...data_builders.own_labels import letters, read_written, squeeze
 from ...data_builders.sources.japanese_chat import read_japanese_chat
 from ...data_builders.sources.open2ch import read_open2ch
-from ...reading.streams import Source, check_length
+from ...modeling.text.limits import check_length
+from ...reading.streams import Source
 
 _OWN_SOURCES = {
     "forum": read_open2ch,

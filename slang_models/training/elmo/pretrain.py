@@ -1,7 +1,7 @@
 """The two steps before a Japanese tagger: word2vec, then ELMo."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -10,12 +10,12 @@ from typing import Any
 from transformers import set_seed
 
 from ...modeling.japanese.configuration_elmo import SlangElmoConfig
-from ...modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
-from ...publishing.cards import make_card, markdown_table
+from ...modeling.japanese.featurizer import JapaneseFeaturizer
+from ...reports.markdown import markdown_table
 from ..command_line import parse_training_arguments, recipe_parser, refuse_to_overwrite, reporting
 from ..privacy import only_common_words
-from ..recipe import build_config, from_settings, read_recipe
-from ..saving import finish, finished_model, save_model
+from ..recipe import Recipe, build_config, from_settings
+from ..saving import complete_run, finished_model
 from ..word2vec import train_word2vec
 from .plain_text import TextSource, read_sources
 from .trainer import ElmoTrainer, build_language_model
@@ -28,22 +28,17 @@ _CARD_TEXT = (
 
 
 @dataclass
-class PretrainingRecipe:
+class PretrainingRecipe(Recipe):
     """
     Args:
         text: `TextSource` fields for each source. Both steps leave out the same lines, which measure ELMo's perplexity.
         characters, words: The arguments of gensim's `Word2Vec`.
         model: The fields of `SlangElmoConfig`.
-        training: Fields of `TrainingArguments`, for ELMo.
-        card: `name`, `license` and `text` for ELMo's card.
     """
 
     text: list[dict[str, Any]] = field(default_factory=list)
     characters: dict[str, Any] = field(default_factory=dict)
     words: dict[str, Any] = field(default_factory=dict)
-    model: dict[str, Any] = field(default_factory=dict)
-    training: dict[str, Any] = field(default_factory=dict)
-    card: dict[str, str] = field(default_factory=dict)
 
     def read_text(self, options: Namespace, *, for_vocabulary: bool = False) -> tuple[list[str], dict[str, list[str]]]:
         """The lines to train on, and the held-out lines of each source.
@@ -64,7 +59,7 @@ class PretrainingRecipe:
         for source, lines in zip(sources, texts, strict=True):
             kept = [line for line in lines if line not in unseen]
             if for_vocabulary and source.is_private:
-                kept = only_common_words(kept, JapaneseSlangTokenizer.from_vocabulary([]).word_offsets)
+                kept = only_common_words(kept, JapaneseFeaturizer().word_offsets)
             train += kept * source.repeats
         if not train:
             raise ValueError("There is too little text: each source's first line is held out.")
@@ -86,7 +81,7 @@ def embeddings_main(argv: Sequence[str] | None = None) -> None:
     if options.recipe is None:
         parser.error("--recipe is needed")
     with reporting(parser):
-        recipe = read_recipe(PretrainingRecipe, options.recipe)
+        recipe = PretrainingRecipe.read(options.recipe)
         refuse_to_overwrite(options.output_dir)
         lines, _ = recipe.read_text(options, for_vocabulary=True)
         train_word2vec(lines, {"characters": recipe.characters, "words": recipe.words}, options.output_dir)
@@ -98,7 +93,7 @@ def elmo_main(argv: Sequence[str] | None = None) -> None:
     parser.add_argument("--embeddings", type=Path, help="the folder that train_embeddings.py wrote")
     options, _ = parser.parse_known_args(argv)
     with reporting(parser):
-        recipe = read_recipe(PretrainingRecipe, options.recipe) if options.recipe else PretrainingRecipe()
+        recipe = PretrainingRecipe.read(options.recipe)
         arguments, destination = parse_training_arguments(parser, argv, recipe.training)
         if options.recipe is None or options.embeddings is None:
             raise ValueError("--recipe and --embeddings are needed.")
@@ -108,13 +103,23 @@ def elmo_main(argv: Sequence[str] | None = None) -> None:
             lines, held_out = recipe.read_text(options)
         trainer = ElmoTrainer(model, tokenizer, arguments, train_lines=lines, held_out=held_out)
         trainer.fit()
-        finished_model(trainer)
-        if arguments.should_save:
-            save_model(model, tokenizer, Path(arguments.output_dir))
-        measured = trainer.evaluate(metric_key_prefix="held_out")
-        if arguments.should_save:
-            scores = {name: value for name, value in measured.items() if name.endswith("perplexity")}
-            rows = {name[len("held_out_") :].replace("_", " "): [f"{value:.1f}"] for name, value in scores.items()}
-            results = markdown_table(["On held-out lines", "Value"], rows)
-            card = make_card(model.config, {"text": _CARD_TEXT} | recipe.card, "feature-extraction", results)
-            finish(card, scores, Path(arguments.output_dir), destination)
+
+        def score() -> dict[str, float]:
+            measured = trainer.evaluate(metric_key_prefix="held_out")
+            return {name: value for name, value in measured.items() if name.endswith("perplexity")}
+
+        complete_run(
+            finished_model(trainer),
+            tokenizer,
+            arguments,
+            destination,
+            card={"text": _CARD_TEXT} | recipe.card,
+            score=score,
+            describe=_describe_perplexities,
+            scores_together=True,
+        )
+
+
+def _describe_perplexities(scores: Mapping[str, float]) -> str:
+    rows = {name.removeprefix("held_out_").replace("_", " "): [f"{value:.1f}"] for name, value in scores.items()}
+    return markdown_table(["On held-out lines", "Value"], rows)

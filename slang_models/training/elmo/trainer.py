@@ -44,7 +44,7 @@ class Lines(Batches):
         self.lengths, self.tokenizer = np.fromiter(map(len, self.pieces), np.int64), tokenizer
 
     def batch(self, rows: Integers) -> dict[str, NDArray[Any]]:
-        return self.tokenizer.encode_texts([self.pieces[row] for row in rows]).batch(np.arange(len(rows)))
+        return self.tokenizer.featurizer.encode_texts([self.pieces[row] for row in rows]).batch(np.arange(len(rows)))
 
 
 class ElmoTrainer(ReproducibleTrainer):

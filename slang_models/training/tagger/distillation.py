@@ -5,7 +5,6 @@ import json
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any
 
 from ...data_builders.files import SourceFiles
 from ...data_builders.own_labels import letters, text_key, unlabelled
@@ -13,9 +12,9 @@ from ...data_builders.sources.everyday_english import read_masc, read_tatoeba
 from ...data_builders.sources.ewt import read_ewt
 from ...data_builders.sources.social_media import read_goemotions, read_tweeteval
 from ...data_builders.sources.wiktionary import Wiktionary
-from ...inference.batched_pipeline import Batch
-from ...inference.tagging import SlangTaggingPipeline
-from ...spans import Corpus, Row, logits_to_spans, overlaps
+from ...inference.batching import chunks
+from ...inference.tagger import Tagger
+from ...spans import Corpus, Row, overlaps, tags_to_spans
 
 _LONGEST_TEXT = 300
 _LEAST_CHANCE = 0.05
@@ -29,30 +28,23 @@ def unlabelled_english(files: SourceFiles, dictionary: Wiktionary) -> list[str]:
     return [text for text in texts if len(text) <= _LONGEST_TEXT]
 
 
-def label_texts(teacher: SlangTaggingPipeline, texts: Iterable[str]) -> Iterator[list[tuple[int, int, float]]]:
+def label_texts(teacher: Tagger, texts: Iterable[str]) -> Iterator[list[tuple[int, int, float]]]:
     """The start, end and chance of being slang of the teacher's spans, and of each word that it has doubts about."""
-    scheme = teacher.network.scheme
-
-    def read(batch: Batch) -> list[Any]:
-        logits = teacher.network(**batch.inputs)["logits"]
-        chances = (1 - logits.softmax(-1)[..., scheme.outside]).tolist()
-        found, labels = logits_to_spans(logits, batch.offsets, scheme), []
-        for row, (spans, words) in enumerate(zip(found, teacher.reader.word_offsets(batch.texts), strict=True)):
-            tokens, own = batch.offsets(row), chances[row]
-            chance_at = {start: chance for (start, end), chance in zip(tokens, own, strict=False) if end > start}
+    scheme = teacher.model.scheme
+    for chunk in chunks(texts):
+        encoded, (tags, probabilities, _) = teacher.decode(chunk, {})
+        found = tags_to_spans(tags, probabilities, chunk, encoded, scheme)
+        for row, (spans, words) in enumerate(zip(found, teacher.featurizer.word_offsets(chunk), strict=True)):
+            tokens, own = encoded.offsets[row], (1 - probabilities[encoded.span_of(row), scheme.outside]).tolist()
+            chance_at = {start: chance for (start, end), chance in zip(tokens, own, strict=True) if end > start}
             doubts = [word for word in words[1:-1] if chance_at[word[0]] >= _LEAST_CHANCE and not overlaps(word, spans)]
-            labels.append(
-                [
-                    (start, end, round(max(chance for at, chance in chance_at.items() if start <= at < end), 2))
-                    for start, end in sorted([(span["start"], span["end"]) for span in spans] + doubts)
-                ]
-            )
-        return labels
-
-    return teacher.run(iter(texts), read)
+            yield [
+                (start, end, round(max(chance for at, chance in chance_at.items() if start <= at < end), 2))
+                for start, end in sorted([(span["start"], span["end"]) for span in spans] + doubts)
+            ]
 
 
-def write_teacher_labels(teacher: SlangTaggingPipeline, texts: list[str], path: Path) -> None:
+def write_teacher_labels(teacher: Tagger, texts: list[str], path: Path) -> None:
     """Gzipped JSONL, with a `key` in place of each text, as our own labels ship."""
     with gzip.open(path, "wt", encoding="utf-8") as file:
         for text, spans in zip(texts, label_texts(teacher, texts), strict=True):

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 
-import torch
+import numpy as np
 from transformers import AutoModelForTokenClassification, TrainingArguments
 
 from ...data_builders.files import SourceFiles
@@ -16,9 +16,9 @@ from ...data_builders.sources.wiktionary import Wiktionary
 from ...inference.batching import chunks
 from ...modeling.english.configuration_bilstm import SlangBiLstmConfig
 from ...modeling.english.tokenization_english import EnglishSlangTokenizer
-from ...modeling.layers.count_table import hash_text
 from ...modeling.tagger import TaggerPreTrainedModel
-from ...modeling.tokenization import SPECIAL_TOKENS
+from ...modeling.text.featurizer import SPECIAL_TOKENS
+from ...modeling.text.hashing import hash_text
 from ...spans import Row
 from ..word_vectors import reduce_input_embeddings
 from .pos import pos_accuracy, train_pos_tagger
@@ -62,21 +62,18 @@ class EnglishResources:
         model = AutoModelForTokenClassification.from_config(config)
         features = model.encoder.features
 
-        if features.collocations is not None:
-            hashes = [
-                torch.from_numpy(tokenizer.encode_texts(part).inputs["word_hashes"]) for part in chunks(background)
-            ]
-            features.collocations.count(torch.cat(hashes), max_bigrams=self.max_bigrams)
-        if features.dictionary is not None:
+        if hasattr(features, "collocations"):
+            hashes = [tokenizer.featurizer.encode_texts(part).inputs["word_hashes"] for part in chunks(background)]
+            features.count_collocations(np.concatenate(hashes), config, max_bigrams=self.max_bigrams)
+        if hasattr(features, "dictionary"):
             features.dictionary.fill({hash_text(word): (flags,) for word, flags in Wiktionary(files).senses.items()})
         if "word_vectors" in features.embeddings:
-            words = tokenizer.convert_ids_to_tokens(list(range(len(tokenizer))))
             vectors = features.embeddings["word_vectors"].weight.requires_grad_(self.train_word_vectors)
-            vectors.data.copy_(reduce_input_embeddings(self.word_vectors, words, config.word_vector_size))
+            vectors.data.copy_(reduce_input_embeddings(self.word_vectors, tokenizer.tokens(), config.word_vector_size))
         if features.pos_tagger is None:
             return model, tokenizer, {}
         logger.info("Training the POS tagger")
-        parts = (features.pos_tagger, tokenizer, config.pos_tags)
+        parts = (features.pos_tagger, tokenizer.featurizer, config.pos_tags)
         train_pos_tagger(*parts, treebank["train"], epochs=self.pos_epochs, like=arguments)
         scores = {f"{split}_pos_accuracy": pos_accuracy(*parts, treebank[split]) for split in ("validation", "test")}
         return model, tokenizer, scores

@@ -8,13 +8,15 @@ from typing import Any
 import numpy as np
 
 from ...inference.batching import chunks
-from ...modeling.layers.bio import IGNORED_LABEL
+from ...modeling.text.bio import IGNORED_LABEL
+from ...modeling.text.count_table import Tables
 from ...modeling.text.encoded_texts import EncodedTexts
+from ...modeling.text.featurizer import TextEncoder
 from ...spans import Row, spans_to_tags
 from ..batches import compact
 from ..privacy import shareable
 from .augmentation import add_asides, add_lead_ins, draw_spans, recase
-from .word_lists import Table, Tally, find_word_lists
+from .word_lists import Tally, word_lists_of
 
 
 @dataclass
@@ -40,34 +42,34 @@ class Views:
     fewest_uses: int = 1
 
     def examples(
-        self, rows: Sequence[Row], model: Any, tokenizer: Any, seed: int, known: Mapping[str, Table] | None = None
+        self, rows: Sequence[Row], model: Any, featurizer: TextEncoder, seed: int, known: Tables | None = None
     ) -> EncodedTexts:
         """Also leaves the model's word lists counted on all the rows, on top of the `known` counts."""
-        word_lists, label2id = find_word_lists(model), model.config.label2id
+        has_word_lists, label2id = bool(word_lists_of(model)), model.config.label2id
         generator, numbers = random.Random(seed), np.random.default_rng(seed)
         repeats = np.array([self.repeats.get(row.get("source", ""), 1) for row in rows])
         views, is_private = [], any(shareable(row) is not row for row in rows)
         for _ in range(self.count):
             changed = add_asides(draw_spans(rows, generator), self.aside_share, generator)
-            view = encode_rows(recase(changed, self.recased_share, generator), tokenizer, label2id)
-            if word_lists is not None:
-                counted = encode_rows(list(map(shareable, changed)), tokenizer, label2id) if is_private else view
-                tally = Tally(word_lists, counted, model.scheme, known=known, fewest_uses=self.fewest_uses)
+            view = encode_rows(recase(changed, self.recased_share, generator), featurizer, label2id)
+            if has_word_lists:
+                counted = encode_rows(list(map(shareable, changed)), featurizer, label2id) if is_private else view
+                tally = Tally(model, counted, known=known, fewest_uses=self.fewest_uses)
                 view.inputs["word_list_features"] = tally.cross_fit(numbers, self.hidden_share, view)
             # Rows are repeated and joined after cross-fitting, or they would find their own copies in the lists.
             chosen = np.repeat(np.arange(len(rows)), (repeats + numbers.random(len(rows))).astype(int))
             views.append(add_lead_ins(view, chosen, self.lead_in_share, model.scheme.outside, generator))
-        if word_lists is not None:
-            likeliest = encode_rows(draw_spans(list(map(shareable, rows)), None), tokenizer, label2id)
-            Tally(word_lists, likeliest, model.scheme, known=known, fewest_uses=self.fewest_uses).fill()
+        if has_word_lists:
+            likeliest = encode_rows(draw_spans(list(map(shareable, rows)), None), featurizer, label2id)
+            Tally(model, likeliest, known=known, fewest_uses=self.fewest_uses).fill()
         return EncodedTexts.join(views)
 
 
-def encode_rows(rows: Sequence[Row], tokenizer: Any, label2id: Mapping[str, int]) -> EncodedTexts:
-    """The tokenizer's inputs, and `labels`."""
+def encode_rows(rows: Sequence[Row], featurizer: TextEncoder, label2id: Mapping[str, int]) -> EncodedTexts:
+    """The featurizer's inputs, and `labels`."""
     parts = []
     for some in chunks(rows):
-        encoded = tokenizer.encode_texts([row["text"] for row in some])
+        encoded = featurizer.encode_texts([row["text"] for row in some])
         labels = encoded.inputs["labels"] = np.full(encoded.lengths.sum(), label2id["O"])
         labels[encoded.starts] = labels[encoded.starts + encoded.lengths - 1] = IGNORED_LABEL
         for index, row in enumerate(some):

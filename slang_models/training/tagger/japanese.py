@@ -4,6 +4,7 @@ import csv
 import gzip
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import cast
 
 from transformers import TrainingArguments
 
@@ -14,6 +15,7 @@ from ...modeling.japanese.configuration_elmo import SHARED_SETTINGS, SlangElmoCr
 from ...modeling.japanese.modeling_elmo import SlangElmoModel
 from ...modeling.japanese.modeling_elmo_crf import SlangElmoCrfForTokenClassification
 from ...modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
+from ...modeling.layers.tables import StoredTable
 from ...spans import Row
 from .word_lists import phrase_keys
 
@@ -45,7 +47,7 @@ class JapaneseResources:
             model.encoder.bilm = language_model.bilm.requires_grad_(False)
             model.encoder.bilm.dropout.p = 0
         if model.encoder.added.dictionary is not None:
-            model.encoder.added.dictionary.counts.fill(self._dictionary_counts(tokenizer))
+            cast(StoredTable, model.encoder.added.dictionary.counts).fill(self._dictionary_counts(tokenizer))
         return model, tokenizer, {}
 
     def _dictionary_counts(self, tokenizer: JapaneseSlangTokenizer) -> dict[int, tuple[int, int]]:
@@ -63,5 +65,5 @@ class JapaneseResources:
             # A short reading is also part of many other words.
             if len(entry["reading"]) > 3 and not has_standard:
                 standard.setdefault(entry["reading"], 0)
-        encoded, flags = tokenizer.encode_texts(list(standard)), list(standard.values())
+        encoded, flags = tokenizer.featurizer.encode_texts(list(standard)), list(standard.values())
         return {key: (1, flags[index]) for index, key, _ in phrase_keys(encoded, "char_hashes")}

@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from collections.abc import Sequence
 from pathlib import Path
 
+from ...checkpoints import TAGGING
 from ...data_builders.files import SourceFiles
 from ...data_builders.sources.wiktionary import Wiktionary
 from ...inference.pipelines import pipeline
@@ -22,7 +23,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         if options.output.exists():
             raise ValueError(f"{options.output} exists. Choose another --output.")
         teacher, files = (
-            pipeline(options.teacher, task="token-classification", dtype=options.dtype),
+            pipeline(options.teacher, task=TAGGING, dtype=options.dtype).runner,
             SourceFiles(options.data_dir),
         )
         unfinished = options.output.with_name(f"{options.output.name}.unfinished")

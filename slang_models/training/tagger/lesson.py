@@ -11,8 +11,8 @@ from operator import itemgetter
 from ...data_builders.own_labels import read_written
 from ...evaluation.ambiguity import FindWords, find_uses
 from ...evaluation.mistakes import find_spans
-from ...inference.tagging import SlangTaggingPipeline
-from ...metrics import Rows, score_tagger, span_form
+from ...evaluation.scores import Rows, score_tagger, span_form
+from ...inference.tagger import Tagger
 from ...spans import Corpus, Row
 from ..privacy import sharing_marked_terms
 from .augmentation import transplant
@@ -42,15 +42,15 @@ class Lesson:
     false_alarms: set[str]
     overturned: set[str]
 
-    def kept_by(self, tagger: SlangTaggingPipeline) -> float:
+    def kept_by(self, tagger: Tagger) -> float:
         """The span F1 of `tagger` against the model that it was."""
         found = find_spans(tagger, self.probes)
         has_spans = any(found) or any(row["spans"] for row in self.probes)
         return score_tagger(found, self.probes)["span_f1"] if has_spans else 1.0
 
 
-def plan_lesson(tagger: SlangTaggingPipeline, corpus: Corpus, seed: int, *, trust_labels: bool) -> Lesson:
-    generator, find_words = random.Random(seed), tagger.reader.word_offsets
+def plan_lesson(tagger: Tagger, corpus: Corpus, seed: int, *, trust_labels: bool) -> Lesson:
+    generator, find_words = random.Random(seed), tagger.featurizer.word_offsets
     rows = sharing_marked_terms(corpus["train"], find_words)
     given = [*rows, *corpus["validation"]]
     found = find_spans(tagger, given)

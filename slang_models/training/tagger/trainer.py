@@ -3,21 +3,25 @@
 from collections.abc import Sequence
 from typing import Any
 
-import torch
+import numpy as np
 from torch import nn
 from transformers import EvalPrediction, TrainingArguments
 
-from ...metrics import score_tagger
+from ...evaluation.scores import score_tagger
+from ...inference.pretrained import featurizer_of
+from ...modeling.featurizers import has_spaces
+from ...modeling.tagger import TaggerPreTrainedModel
+from ...modeling.text.decoding import softmax
 from ...modeling.text.encoded_texts import EncodedTexts
 from ...modeling.tokenization import FeatureTokenizer
-from ...spans import Row, logits_to_spans
+from ...spans import Row, tags_to_spans
 from ..batches import Batch, Examples
 from ..trainer import ReproducibleTrainer
 from .examples import encode_rows
 
 
 class TaggerTrainer(ReproducibleTrainer):
-    """The model is one of our taggers or a `SubwordTagger`, and the tokenizer is of the same kind."""
+    """The model is one of our taggers or a `SubwordTagger`."""
 
     def __init__(
         self,
@@ -29,34 +33,32 @@ class TaggerTrainer(ReproducibleTrainer):
         *,
         word_vector_boost: float = 1.0,
     ) -> None:
-        """The learning rate of English word vectors is `word_vector_boost` times that of the rest."""
+        """The learning rate of the model's `own_word_weights` is `word_vector_boost` times that of the rest."""
         self.word_vector_boost = word_vector_boost
+        featurizer, texts = featurizer_of(tokenizer), [row["text"] for row in validation]
 
         def compute_metrics(output: EvalPrediction) -> dict[str, float]:
-            logits = torch.from_numpy(
-                output.predictions[0] if isinstance(output.predictions, tuple) else output.predictions
-            )
-            # Joining the batches padded them with ties, which must read as `O`.
-            logits[..., model.scheme.outside] += logits.amax(-1) == logits.amin(-1)
-            offsets = tokenizer.encode_texts([row["text"] for row in validation]).offsets
-            predictions = logits_to_spans(logits, offsets.__getitem__, model.scheme)
-            return score_tagger(predictions, validation, by_character=model.config.language == "ja")
+            logits = output.predictions[0] if isinstance(output.predictions, tuple) else output.predictions
+            encoded = featurizer.encode_texts(texts)
+            probabilities = softmax(logits[np.arange(logits.shape[1]) < encoded.lengths[:, None]])
+            predictions = tags_to_spans(probabilities.argmax(1), probabilities, texts, encoded, model.scheme)
+            return score_tagger(predictions, validation, by_character=not has_spaces(model.config.language))
 
         super().__init__(
             model,
             arguments,
             train_dataset=Examples(examples),
-            eval_dataset=Examples(encode_rows(validation, tokenizer, model.config.label2id)) if validation else None,
+            eval_dataset=Examples(encode_rows(validation, featurizer, model.config.label2id)) if validation else None,
             processing_class=tokenizer if isinstance(tokenizer, FeatureTokenizer) else None,
             compute_metrics=compute_metrics,
         )
 
     def create_optimizer(self, *args: Any, **kwargs: Any) -> Any:
         optimizer = super().create_optimizer(*args, **kwargs)
-        boosted = [weight for name, weight in self.model.named_parameters() if "word_vectors" in name]
+        boosted = self.model.own_word_weights() if isinstance(self.model, TaggerPreTrainedModel) else []
         if boosted and self.word_vector_boost != 1:
             for group in optimizer.param_groups:
-                group["params"] = [weight for weight in group["params"] if weight is not boosted[0]]
+                group["params"] = [weight for weight in group["params"] if not any(weight is own for own in boosted)]
             rate = self.word_vector_boost * self.args.learning_rate
             optimizer.add_param_group({"params": boosted, "lr": rate, "weight_decay": 0.0})
         return optimizer

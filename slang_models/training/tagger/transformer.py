@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from transformers import AutoModelForTokenClassification, PreTrainedConfig
+from transformers import AutoModelForTokenClassification, PreTrainedConfig, PreTrainedTokenizerBase
 
 from ...inference.pretrained import load_config, load_model, load_tokenizer
-from ...modeling.configuration import SPAN_TYPES, labels_of, set_labels
+from ...modeling.configuration import set_labels
 from ...modeling.japanese.language import has_japanese
-from ...modeling.layers.bio import bio_labels, is_bio
-from ...modeling.subword_tagger import SubwordTagger, SubwordTokenizer
+from ...modeling.subword_tagger import SubwordTagger
+from ...modeling.text.bio import SPAN_TYPES, bio_labels, is_bio, labels_of
 from ...spans import Row, span_types
 
 TRANSFORMER_DEFAULTS = {"num_train_epochs": 3, "learning_rate": 3e-5, "warmup_steps": 0.06, "weight_decay": 0.01}
@@ -25,7 +25,7 @@ def continues(config: PreTrainedConfig, rows: Sequence[Row]) -> bool:
     return is_bio(labels) and (not types.isdisjoint([*SPAN_TYPES, *span_types(rows)]) or not span_types(rows))
 
 
-def load_transformer(path: str, rows: Sequence[Row]) -> tuple[SubwordTagger, SubwordTokenizer]:
+def load_transformer(path: str, rows: Sequence[Row]) -> tuple[SubwordTagger, PreTrainedTokenizerBase]:
     """A model that `continues` keeps its output layer, and any new types join it. Any other gets a new one."""
     config, needed = load_config(path), bio_labels(span_types(rows))
     old = labels_of(config) if continues(config, rows) else []
@@ -40,4 +40,4 @@ def load_transformer(path: str, rows: Sequence[Row]) -> tuple[SubwordTagger, Sub
             weights[name][: len(weight)] = weight
     # A word then has the same tokens at the start of a text as elsewhere.
     tokenizer = load_tokenizer(path, add_prefix_space=True)
-    return SubwordTagger(classifier, tokenizer), SubwordTokenizer(tokenizer)
+    return SubwordTagger(classifier, tokenizer), tokenizer

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from ...metrics import Rows, span_form
+from ...evaluation.scores import Rows, span_form
 from ...spans import Row, Span, overlaps
 from ..label_checks import TRUST_ADVICE
 

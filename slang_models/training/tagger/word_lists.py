@@ -1,38 +1,31 @@
 """Counts a tagger's word lists, and cross-fits them so that no training row finds its own labels there."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import reduce
+from typing import Any
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
 
-from ...modeling.layers.bio import IGNORED_LABEL, BioScheme, TokenSpans
-from ...modeling.layers.count_table import hash_pair, hash_phrases
-from ...modeling.layers.word_list import WordList, WordLists
-from ...modeling.text.encoded_texts import EncodedTexts, Integers
+from ...modeling.tagger import TaggerPreTrainedModel
+from ...modeling.text.bio import IGNORED_LABEL, TokenSpans
+from ...modeling.text.count_table import CountTable, Tables
+from ...modeling.text.encoded_texts import EncodedTexts, Flags, Integers
+from ...modeling.text.hashing import hash_pair, hash_phrases
+from ...modeling.text.word_lists import FEATURES_PER_LIST, match_word_lists
 
 FOLDS = 10
-_TOKENS_AT_ONCE = 1 << 18
-# A word list's keys and counts.
-Table = tuple[Tensor, Tensor]
 
 
-def find_word_lists(model: nn.Module) -> WordLists | None:
-    return next((module for module in model.modules() if isinstance(module, WordLists) and len(module)), None)
+def word_lists_of(model: Any) -> dict[str, CountTable]:
+    """By the input that each one reads. A transformer has none."""
+    stored = model.word_lists() if isinstance(model, TaggerPreTrainedModel) else {}
+    return {name: own.table for name, own in stored.items()}
 
 
-def tables_of(word_lists: WordLists) -> dict[str, Table]:
-    return {
-        name: (own.counts.keys[:-1].long(), own.counts.values[:-1].long())
-        for name, own in word_lists.by_input().items()
-    }
-
-
-def features_of(word_lists: WordLists, encoded: EncodedTexts, tokens: Integers) -> NDArray[np.float16]:
-    inputs = {name: torch.from_numpy(encoded.inputs[name][tokens]).long()[None] for name in word_lists}
-    return word_lists(inputs)[0].numpy().astype(np.float16)
+def features_of(word_lists: Tables, max_length: int, encoded: EncodedTexts, tokens: Integers) -> NDArray[np.float16]:
+    hashes = [encoded.inputs[name][None, tokens] for name in word_lists]
+    return match_word_lists(list(word_lists.values()), hashes, max_length)[0].astype(np.float16)
 
 
 def phrase_keys(terms: EncodedTexts, name: str) -> Iterator[tuple[int, int, int]]:
@@ -42,13 +35,14 @@ def phrase_keys(terms: EncodedTexts, name: str) -> Iterator[tuple[int, int, int]
             yield index, reduce(hash_pair, hashes), len(hashes)
 
 
-def overturn(word_lists: WordLists, terms: EncodedTexts) -> None:
+def overturn(model: TaggerPreTrainedModel, terms: EncodedTexts) -> None:
     """Count each use of `terms` as a span as another use. A phrase that is never a span has no counts."""
-    for name, word_list in word_lists.by_input().items():
-        keys, counts = word_list.counts.keys, word_list.counts.values
+    for name, stored in model.word_lists().items():
+        keys, counts = table = stored.table
         for _, key, length in phrase_keys(terms, name):
             found = keys == key
-            counts[found] = counts.new_tensor([0, int(counts[found].sum()) if length == 1 else 0])
+            counts[found] = (0, counts[found].sum() if length == 1 else 0)
+        stored.table = table
 
 
 class Tally:
@@ -60,28 +54,25 @@ class Tally:
     """
 
     def __init__(
-        self,
-        word_lists: WordLists,
-        encoded: EncodedTexts,
-        scheme: BioScheme,
-        *,
-        known: Mapping[str, Table] | None = None,
-        fewest_uses: int = 1,
+        self, model: TaggerPreTrainedModel, encoded: EncodedTexts, *, known: Tables | None = None, fewest_uses: int = 1
     ) -> None:
-        self.word_lists, self.encoded, self.fewest_uses = word_lists, encoded, fewest_uses
-        labels = torch.from_numpy(encoded.inputs["labels"]).long()
-        self.spans = scheme.find_spans(labels.masked_fill(labels == IGNORED_LABEL, scheme.outside)[None])
-        self.row_of_token = torch.repeat_interleave(torch.from_numpy(encoded.lengths))
+        self.model, self.encoded, self.fewest_uses = model, encoded, fewest_uses
+        self.max_length, labels = model.config.max_phrase_length, encoded.inputs["labels"]
+        spans = model.scheme.find_spans(np.where(labels == IGNORED_LABEL, model.scheme.outside, labels), encoded.starts)
+        self.row_of_token = np.arange(len(encoded.lengths)).repeat(encoded.lengths)
         self.uses = {
-            name: _Uses(word_list, torch.from_numpy(encoded.inputs[name]).long(), self.spans, (known or {}).get(name))
-            for name, word_list in word_lists.by_input().items()
+            name: _Uses(encoded.inputs[name].astype(np.int64), spans, self.max_length, (known or {}).get(name))
+            for name in model.word_lists()
         }
 
-    def fill(self, counted_rows: NDArray[np.bool_] | None = None) -> None:
-        """Count some of the rows, or all of them, into the lists."""
-        counted = torch.from_numpy(np.ones(len(self.encoded.lengths), bool) if counted_rows is None else counted_rows)
-        for uses in self.uses.values():
-            uses.fill(counted[self.row_of_token], self.fewest_uses)
+    def tables(self, counted_rows: Flags) -> dict[str, CountTable]:
+        return {name: uses.table(counted_rows[self.row_of_token], self.fewest_uses) for name, uses in self.uses.items()}
+
+    def fill(self) -> None:
+        """Count all the rows into the model's lists."""
+        tables = self.tables(np.ones(len(self.encoded.lengths), bool))
+        for name, stored in self.model.word_lists().items():
+            stored.table = tables[name]
 
     def cross_fit(
         self, generator: np.random.Generator, hidden_share: float = 0.0, whole: EncodedTexts | None = None
@@ -95,40 +86,37 @@ class Tally:
         whole = whole or self.encoded
         folds = generator.permutation(len(self.encoded.lengths)) % FOLDS
         forms = next(iter(self.uses.values()))
-        features = np.zeros((whole.lengths.sum(), self.word_lists.num_features), np.float16)
+        features = np.zeros((whole.lengths.sum(), len(self.uses) * FEATURES_PER_LIST), np.float16)
         for fold in range(min(FOLDS, len(folds))):
             counted = folds != fold
-            hidden = torch.from_numpy(generator.random(len(forms.keys)) < hidden_share)
-            counted[self.row_of_token[forms.tokens[forms.is_span & hidden[forms.key_ids]]].numpy()] = False
-            self.fill(counted)
+            hidden = generator.random(len(forms.keys)) < hidden_share
+            counted[self.row_of_token[forms.tokens[forms.is_span & hidden[forms.key_ids]]]] = False
             tokens = whole.tokens_of(np.flatnonzero(folds == fold))
-            features[tokens] = features_of(self.word_lists, whole, tokens)
+            features[tokens] = features_of(self.tables(counted), self.max_length, whole, tokens)
         return features
 
 
 class _Uses:
     """For one list: where each use starts, its place in `keys`, and whether it is a whole span."""
 
-    def __init__(self, word_list: WordList, hashes: Tensor, spans: TokenSpans, known: Table | None) -> None:
-        self.table, length = word_list.counts, word_list.max_length
-        known_keys, known_counts = known or (hashes.new_zeros(0), hashes.new_zeros(0, 2))
-        phrases = hash_phrases(hashes[None], length)[0]
-        fits = spans.last - spans.first < length
-        is_span = torch.zeros_like(phrases, dtype=torch.bool)
-        is_span[spans.first[fits], (spans.last - spans.first)[fits]] = True
-        wanted = torch.cat([phrases[is_span], known_keys[known_counts[:, 0] > 0]]).unique()
-        listed = torch.cat([torch.isin(some, wanted) for some in phrases.split(_TOKENS_AT_ONCE)])
-        listed[:, 0] = True
-        self.tokens, reach = listed.nonzero(as_tuple=True)
+    def __init__(self, hashes: Integers, spans: TokenSpans, max_length: int, known: CountTable | None) -> None:
+        known_keys, known_counts = (own[:-1] for own in known or CountTable.from_rows({}, 2))
+        phrases, fits = hash_phrases(hashes, max_length), spans.lengths <= max_length
+        is_span = np.zeros(phrases.shape, bool)
+        is_span[spans.lengths[fits] - 1, spans.first[fits]] = True
+        wanted = np.union1d(phrases[is_span], known_keys[known_counts[:, 0] > 0])
+        is_wanted = CountTable.from_sorted(wanted, np.ones((len(wanted), 1), bool))
+        listed = np.array([np.ones(len(hashes), bool), *(is_wanted(longer)[:, 0] for longer in phrases[1:])])
+        reach, self.tokens = listed.nonzero()
         self.is_span = is_span[listed]
-        self.keys, key_ids = torch.cat([known_keys, phrases[listed]]).unique(return_inverse=True)
-        known_ids, self.key_ids = key_ids.split([len(known_keys), len(self.tokens)])
-        self.known = known_counts.new_zeros(len(self.keys), 2).index_copy_(0, known_ids, known_counts)
-        self.is_token = torch.zeros_like(self.keys, dtype=torch.bool).index_fill_(0, self.key_ids[reach == 0], True)
+        self.keys, key_ids = np.unique(np.concatenate([known_keys, phrases[listed]]), return_inverse=True)
+        known_ids, self.key_ids = np.split(key_ids, [len(known_keys)])
+        self.known, self.is_token = np.zeros((len(self.keys), 2), np.int64), np.zeros(len(self.keys), bool)
+        self.known[known_ids], self.is_token[self.key_ids[reach == 0]] = known_counts, True
 
-    def fill(self, counted_tokens: Tensor, fewest_uses: int) -> None:
+    def table(self, counted_tokens: Flags, fewest_uses: int) -> CountTable:
         cells = (2 * self.key_ids + ~self.is_span)[counted_tokens[self.tokens]]
-        counts = self.known + cells.bincount(minlength=2 * len(self.keys)).view(-1, 2)
+        counts = self.known + np.bincount(cells, minlength=2 * len(self.keys)).reshape(-1, 2)
         # A phrase that is a span in no counted row must go, or its presence would give the other rows' labels away.
         kept = (counts[:, 0] > 0) | (self.is_token & (counts[:, 1] >= fewest_uses)) | self.known.any(1)
-        self.table.fill_sorted(self.keys[kept], counts[kept])
+        return CountTable.from_sorted(self.keys[kept], counts[kept])

@@ -1,0 +1,52 @@
+"""The steps that join a featurizer, a network and a decoder, for whichever form of the network is at hand."""
+
+from typing import Any, Protocol
+
+from .bio import BioScheme
+from .chain import Chain, Decoding
+from .encoded_texts import TOKENS_PER_BATCH, EncodedTexts, Floats
+from .featurizer import Featurizer
+from .windows import Windows
+
+
+class TaggingModel(Protocol):
+    """What every tagger offers: one of ours in torch or in ONNX Runtime, or a transformer."""
+
+    config: Any
+    scheme: BioScheme
+
+    def decode(self, encoded: EncodedTexts, threshold: float | None = None, batch_size: int | None = None) -> Decoding:
+        """`threshold` replaces the config's, and `batch_size` is the most windows that the network reads at once."""
+
+
+class WindowedModel:
+    """One of our models. Each form of its network supplies `score_windows`."""
+
+    config: Any
+    featurizer_class: type[Featurizer]
+    tokens_per_batch = TOKENS_PER_BATCH
+
+    def windows(self, encoded: EncodedTexts, batch_size: int | None = None) -> Windows:
+        size, margin = self.config.window_size, self.featurizer_class.window_margin(self.config)
+        return Windows(encoded, size=size, margin=margin, batch_size=batch_size, tokens_per_batch=self.tokens_per_batch)
+
+    def score_windows(self, windows: Windows) -> list[Floats]:
+        """The network's output for each batch of the windows."""
+        raise NotImplementedError
+
+
+class WindowedTagger(WindowedModel):
+    scheme: BioScheme
+
+    def chain(self) -> Chain:
+        raise NotImplementedError
+
+    def decode(self, encoded: EncodedTexts, threshold: float | None = None, batch_size: int | None = None) -> Decoding:
+        windows = self.windows(encoded, batch_size)
+        return self.decode_scores(windows.join(self.score_windows(windows)), encoded, threshold)
+
+    def decode_scores(self, scores: Floats, encoded: EncodedTexts, threshold: float | None) -> Decoding:
+        units = self.featurizer_class.units(encoded, self.config)
+        return units.decode(
+            scores, self.chain(), self.scheme, self.config.threshold if threshold is None else threshold
+        )
