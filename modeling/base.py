@@ -95,8 +95,9 @@ class TextPreTrainedModel(TabledPreTrainedModel, WindowedModel):
         return windows, scores, states
 
     @torch.no_grad()
-    def score_windows(self, windows: Windows) -> list[Floats]:
-        return [as_array(self.run_network(inputs)[0]) for inputs in self.network_inputs(windows)]
+    def score_windows(self, windows: Windows) -> Iterator[Floats]:
+        for inputs in self.network_inputs(windows):
+            yield as_array(self.run_network(inputs)[0])
 
 
 def real_tokens(input_ids: Tensor, attention_mask: Tensor | None) -> Tensor:

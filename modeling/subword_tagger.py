@@ -134,7 +134,7 @@ class SubwordTagger(nn.Module):
             ids[:, 0], ids[np.arange(len(ids)), mask.sum(1) - 1] = self.first_id, self.last_id
             inputs = as_tensors({"input_ids": ids, "attention_mask": mask.astype(np.int64)}, next(self.parameters()))
             outputs.append(self.classifier(**inputs).logits[:, 1:-1])
-        scores = windows.join(outputs, torch.cat).float()
+        scores = windows.join(outputs).float()
         return pad(scores, (0, len(self.scheme.labels) - scores.shape[-1]), value=IMPOSSIBLE)
 
 

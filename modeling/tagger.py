@@ -95,12 +95,12 @@ class TaggerPreTrainedModel(TextPreTrainedModel, WindowedTagger):
             inputs = inputs | {"word_list_features": word_list_features}
         mask = real_tokens(cast(Tensor, inputs["input_ids"]), attention_mask)
         windows, of_windows, states = self.run_batch(inputs, mask)
-        scores = windows.join(of_windows, torch.cat)
+        scores = windows.join(of_windows)
         loss = None if labels is None else self._loss(scores, as_array(labels[mask]), windows.encoded)
         if loss_only:
             return TaggerOutput(loss=loss)
         decoding = self.decode_scores(as_array(scores), windows.encoded, threshold)
-        hidden_states = with_padding(windows.join(states, torch.cat), mask)
+        hidden_states = with_padding(windows.join(states), mask)
         return tagger_output(decoding, mask, self.scheme, loss=loss, last_hidden_state=hidden_states)
 
     def _loss(self, scores: Tensor, labels: Integers, encoded: EncodedTexts) -> Tensor:

@@ -46,9 +46,9 @@ def tags_to_spans(
 ) -> list[list[FoundSpan]]:
     """The spans of each text, from the tags of their tokens. Only the texts that have one are asked for offsets."""
     spans: list[list[FoundSpan]] = [[] for _ in texts]
-    found = scheme.find_spans(tags, encoded.starts)
-    if not len(found.first):
+    if not np.count_nonzero(tags - scheme.outside):
         return spans
+    found = scheme.find_spans(tags, encoded.starts)
     rows = encoded.starts.searchsorted(found.first, "right") - 1
     scores = found.mean(probabilities[np.arange(len(tags)), tags])
     columns = (rows, found.first - encoded.starts[rows], found.lengths, tags[found.first], scores)

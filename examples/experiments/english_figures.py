@@ -44,9 +44,7 @@ def count_pos_shifts(tagger: Tagger, rows: Sequence[Row]) -> dict[str, Counter[t
     shifts = [pos_tagger.features(inputs)["pos_transition"][..., None] for inputs in model.network_inputs(windows)]
     classes = ["", *(tag[:2] for tag in model.config.pos_tags)]
     counts: dict[str, Counter[tuple[str, str]]] = {"Slang": Counter(), "Other words": Counter()}
-    for shift, label in zip(
-        windows.join(shifts, torch.cat)[:, 0].tolist(), encoded.inputs["labels"].tolist(), strict=True
-    ):
+    for shift, label in zip(windows.join(shifts)[:, 0].tolist(), encoded.inputs["labels"].tolist(), strict=True):
         usual, here = divmod(shift, pos_tagger.num_tags)
         if usual and label != IGNORED_LABEL:
             counts["Other words" if label == model.scheme.outside else "Slang"][classes[usual], classes[here]] += 1

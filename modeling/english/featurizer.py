@@ -126,4 +126,4 @@ class EnglishFeaturizer(Featurizer):
 
 def _unpack(rows: bytes) -> Arrays:
     table = np.frombuffer(rows, dtype=_ROW_TYPE)
-    return {name: table[name].copy() for name in _ROW_TYPE.names or ()}
+    return {name: table[name] for name in _ROW_TYPE.names or ()}

@@ -74,9 +74,9 @@ def is_stretched(form: str) -> bool:
 
 def unstretch(form: str, rank: Rank) -> str:
     """Undo stretching, as in "lollll" and "lmaoo". `rank` gives a known form's place by frequency."""
-    if not is_stretched(form) and (len(form) < 4 or form[-1] != form[-2] or form.isdigit() or rank(form) is not None):
-        return form
     runs = _STRETCH if is_stretched(form) else _FINAL_DOUBLE
+    if runs is _FINAL_DOUBLE and (len(form) < 4 or form[-1] != form[-2] or form.isdigit() or rank(form) is not None):
+        return form
     candidates = shortenings(form, runs) if len(runs.findall(form)) <= _MOST_STRETCHES else ()
     known = [
         (place * _RANK_COST_OF_SINGLE_LETTER ** lengths.count(1), candidate)

@@ -47,7 +47,7 @@ class HinglishFeaturizer(Featurizer):
         chunked, forms_of = self._read(texts)
         return [" ".join(filter(None, map(forms_of.__getitem__, chunks))) for chunks in chunked]
 
-    def describe_tokens(self, texts: Sequence[str], offsets: Sequence[Offsets]) -> dict[str, Integers]:
+    def describe_tokens(self, texts: Sequence[str], offsets: Sequence[Offsets]) -> Arrays:
         spans = zip(texts, offsets, strict=True)
         return self.describe_forms(
             [text[start:end] or BOUNDARY_TOKEN for text, tokens in spans for start, end in tokens]
@@ -96,7 +96,7 @@ class HinglishFeaturizer(Featurizer):
             for word, key in zip(words, spelling.phonetic_keys(words), strict=True)
         ]
 
-    def describe_forms(self, forms: list[str]) -> dict[str, Integers]:
+    def describe_forms(self, forms: list[str]) -> Arrays:
         chars = np.array(list(map(str.encode, forms)), dtype=f"S{WORD_WIDTH}")
         return {
             "input_ids": np.fromiter(map(self.vocabulary.get, forms, repeat(UNKNOWN_ID)), np.int64),

@@ -72,7 +72,7 @@ class HinglishLstmForSequenceClassification(TextPreTrainedModel):
         return ClassifierOutput(
             loss=None if labels is None else cross_entropy(logits.float(), labels),
             logits=logits,
-            last_hidden_state=with_padding(windows.join(states, torch.cat), mask),
+            last_hidden_state=with_padding(windows.join(states), mask),
         )
 
     def run_network(self, inputs: Tensors) -> tuple[Tensor, Tensor]:

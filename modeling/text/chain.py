@@ -4,17 +4,16 @@ It works on probabilities in float64, rescaled at each token, which is faster th
 """
 
 from functools import cached_property
-from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from .bio import BioScheme
-from .encoded_texts import Floats, Integers, batches_by_length, ranges
+from .encoded_texts import Floats, Integers, ranges
+from .sweep import Sweep
 
 # A product of three such weights is still above zero.
 _LOWEST_SCORE = -200.0
-_LONGEST_LOOP = 200
 
 
 class Decoding(NamedTuple):
@@ -61,7 +60,7 @@ class Chain:
 
     def _marginals(self, weights: Floats, starts: Integers, lengths: Integers) -> tuple[Floats, Floats]:
         """Also gives the chance that each token is `O` if all before it in its text are."""
-        behind, ahead = _messages(weights, starts, lengths, *self._both_ways, np.add)
+        behind, ahead = self._both_ways(weights, starts, lengths)
         ahead *= weights
         marginals = behind * ahead
         marginals /= marginals.sum(1, keepdims=True)
@@ -71,12 +70,16 @@ class Chain:
         return marginals, stays
 
     @cached_property
-    def _both_ways(self) -> tuple[Floats, Floats]:
-        return np.array([self.transitions, self.transitions.T]), np.array([self.starts, self.ends])
+    def _both_ways(self) -> Sweep:
+        return Sweep([self.transitions, self.transitions.T], [self.starts, self.ends], np.add)
+
+    @cached_property
+    def _best_paths(self) -> Sweep:
+        return Sweep([self.transitions], [self.starts], np.maximum)
 
     def _viterbi(self, weights: Floats, lengths: Integers) -> list[int]:
         ends = lengths.cumsum()
-        (best,) = _messages(weights, ends - lengths, lengths, self.transitions[None], self.starts[None], np.maximum)
+        (best,) = self._best_paths(weights, ends - lengths, lengths)
         best *= weights
         # For each token and each tag of the next, this token's best tag. A text's last token has no next.
         choices = np.array([(best * into).argmax(1).astype(np.int16) for into in self.transitions.T])
@@ -89,59 +92,3 @@ class Chain:
 
 def _weights(scores: Floats) -> Floats:
     return np.exp(np.maximum(scores - scores.max(-1, keepdims=True), _LOWEST_SCORE), dtype=np.float64)
-
-
-def _messages(
-    weights: Floats, starts: Integers, lengths: Integers, transitions: Floats, first: Floats, total: np.ufunc
-) -> Floats:
-    """What reaches each token from the left and, if there are two directions, from the right.
-
-    Args:
-        transitions, first: (directions, tags, tags) and (directions, tags).
-        total: `np.add` for the weight of all the paths, and `np.maximum` for that of the best.
-
-    Returns:
-        (directions, tokens, tags), up to a factor for each token.
-    """
-    directions = np.arange(len(first))[:, None]
-    # Padding is read from the last token, and written to a spare one.
-    messages = np.empty((len(first), len(weights) + 1, weights.shape[1]))
-    for rows in batches_by_length(lengths):
-        own, longest = lengths[rows], int(lengths[rows[0]])
-        pieces = isqrt(longest) if longest > _LONGEST_LOOP else 1
-        steps = np.arange(-(-longest // pieces) * pieces).reshape(pieces, -1).T[..., None, None]
-        tokens = np.where(steps < own, starts[rows] + np.where(directions, own - 1 - steps, steps), len(weights))
-        visited = weights.take(tokens, axis=0, mode="clip")
-        state = first[:, None] if pieces == 1 else _enter_pieces(first, visited, transitions, total)
-        _sweep(state, visited, transitions, total)
-        messages[directions, tokens] = visited
-    return messages[:, :-1]
-
-
-def _sweep(state: Floats, visited: Floats, transitions: Floats, total: np.ufunc) -> None:
-    """Replace each step's weights, (time, pieces, directions, rows, tags), by what reaches that step."""
-    ones = np.ones(transitions.shape[1:])
-    for weights in visited:
-        leaving = state * weights
-        weights[...] = state
-        state = _follow(leaving, transitions, total)
-        state /= state @ ones
-
-
-def _follow(state: Floats, transitions: Floats, total: np.ufunc) -> Floats:
-    return state @ transitions if total is np.add else total.reduce(state[..., None] * transitions[:, None], axis=-2)
-
-
-def _enter_pieces(first: Floats, visited: Floats, transitions: Floats, total: np.ufunc) -> Floats:
-    """What reaches the start of each piece of a long text, so that its pieces can be swept side by side."""
-    # From each tag at a piece's start to each tag after its end: (tags, pieces, directions, rows, tags).
-    across = np.eye(visited.shape[-1])[:, None, None, None]
-    for weights in visited:
-        across = _follow(across * weights, transitions, total)
-        across /= across.sum((0, -1), keepdims=True)
-    entering: Floats = np.empty(visited.shape[1:])
-    entering[0] = first[:, None]
-    for piece in range(1, len(entering)):
-        state = total.reduce(np.moveaxis(entering[piece - 1], -1, 0)[..., None] * across[:, piece - 1], axis=0)
-        entering[piece] = state / state.sum(-1, keepdims=True)
-    return entering

@@ -12,6 +12,7 @@ from .encoded_texts import Integers
 
 HASH_MASK = 2**31 - 1
 _MULTIPLIER = 1_000_003
+_MULTIPLIER_32 = np.array(_MULTIPLIER, np.uint32)
 # In a single short text, finding the repeats costs more than it saves.
 _FEWEST_WORDS = 100
 Hash = TypeVar("Hash", int, Integers)
@@ -28,13 +29,15 @@ def hash_pair(first: Hash, second: Hash) -> Hash:
 
 def hash_phrases(hashes: Integers, max_length: int) -> NDArray[np.int32]:
     """Fold `hash_pair` over the 1 to `max_length` tokens from each place of (..., time), in a new first dimension."""
-    time = hashes.shape[-1]
-    padded = np.zeros((*hashes.shape[:-1], time + max_length), np.int64)
-    phrases = np.empty((max_length, *hashes.shape), np.int32)
-    phrases[0] = padded[..., :time] = hashes
+    phrases = np.zeros((max_length, *hashes.shape), np.uint32)
+    phrases[0] = hashes
+    shorter = own = phrases[0]
+    # Overflow does no harm, as the hash is taken modulo a smaller power of two.
     for reach in range(1, max_length):
-        phrases[reach] = hashes = hash_pair(hashes, padded[..., reach : reach + time])
-    return phrases
+        shorter = np.multiply(shorter, _MULTIPLIER_32, phrases[reach])
+        shorter[..., :-reach] += own[..., reach:]
+    phrases &= HASH_MASK
+    return phrases.view(np.int32)
 
 
 def shift(values: NDArray[Any], steps: int) -> NDArray[Any]:

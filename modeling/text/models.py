@@ -1,5 +1,6 @@
 """The steps that join a featurizer, a network and a decoder, for whichever form of the network is at hand."""
 
+from collections.abc import Iterable
 from typing import Any, Protocol
 
 from .bio import BioScheme
@@ -30,7 +31,7 @@ class WindowedModel:
         size, margin = self.config.window_size, self.featurizer_class.window_margin(self.config)
         return Windows(encoded, size=size, margin=margin, batch_size=batch_size, tokens_per_batch=self.tokens_per_batch)
 
-    def score_windows(self, windows: Windows) -> list[Floats]:
+    def score_windows(self, windows: Windows) -> Iterable[Floats]:
         """The network's output for each batch of the windows."""
         raise NotImplementedError
 

@@ -1,6 +1,6 @@
 """Overlapping windows, so that a network sees only short rows, however long a text is."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -31,8 +31,7 @@ class Windows:
     ) -> None:
         self.encoded, lengths = encoded, encoded.lengths
         self.rows, self.starts, self.lengths = np.arange(len(lengths)), encoded.starts, lengths
-        self.first_kept: Integers | int = 0
-        self.num_kept = lengths
+        self.first_kept, self.num_kept = np.zeros(len(lengths), np.int64), lengths
         if lengths.max() > size:
             check_window(size, margin)
             stride = size - 2 * margin
@@ -48,16 +47,22 @@ class Windows:
         """The inputs of one of `batches`, each (windows, width, ...)."""
         return self.encoded.padded(self.starts[batch], self.lengths[batch])
 
-    def join(self, outputs: Sequence[Any], concatenate: Callable[[Any], Any] = np.concatenate) -> Any:
-        """Map each batch's array or tensor, (windows, width, size), to one for all the tokens, (tokens, size)."""
-        if len(self.rows) == 1:
-            return outputs[0][0, : int(self.lengths[0])]
-        places, done = np.empty_like(self.rows), 0
+    def join(self, outputs: Iterable[Any]) -> Any:
+        """Map each batch's array or tensor, (windows, width, size), to one for all the tokens, (tokens, size).
+
+        They are copied as they come. Kept until the end, they would pin the large blocks that the network frees.
+        """
+        joined: Any = None
         for batch, output in zip(self.batches, outputs, strict=True):
-            places[batch] = done + output.shape[1] * np.arange(len(batch))
-            done += output.shape[1] * len(batch)
-        joined = concatenate([output.reshape(-1, output.shape[-1]) for output in outputs])
-        return joined[ranges(places + self.first_kept, self.num_kept)]
+            if len(self.rows) == 1:
+                return output[0, : int(self.lengths[0])]
+            if joined is None:
+                shape = int(self.encoded.lengths.sum()), output.shape[-1]
+                joined = np.empty(shape, output.dtype) if isinstance(output, np.ndarray) else output.new_empty(shape)
+            first, count = self.first_kept[batch], self.num_kept[batch]
+            kept = output.reshape(-1, output.shape[-1])[ranges(output.shape[1] * np.arange(len(batch)) + first, count)]
+            joined[ranges(self.starts[batch] + first, count)] = kept
+        return joined
 
     def lowest_of_each_text(self, values: Floats) -> Integers:
         """`values` has one for each window, in the order of `batches`. Gives the place of each text's lowest."""

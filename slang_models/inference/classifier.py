@@ -49,5 +49,5 @@ class Classifier:
     def _chunk_probabilities(self, texts: list[str], batch_size: int | None = None) -> Floats:
         encoded = self.featurizer.encode_texts(texts)
         windows = self.model.windows(encoded, batch_size or self.batch_size)
-        logits = np.concatenate(self.model.score_windows(windows))
+        logits = np.concatenate(list(self.model.score_windows(windows)))
         return softmax(logits[least_benign(windows, logits)])

@@ -48,8 +48,6 @@ class Graph:
         options = onnxruntime.SessionOptions()
         # A pool of threads would not survive a fork, and whole batches run side by side faster anyway.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        # Each new shape of batch would get a plan of its own, which is kept for ever.
-        options.enable_mem_pattern = False
         buffer = np.concatenate([weight.ravel() for weight in weights.values()], dtype=np.float32)
         options.add_external_initializers_from_files_in_memory([WEIGHTS], [buffer], [buffer.nbytes])
         self.session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from slang_models.modeling.layers.crf import ConditionalRandomField
-from slang_models.modeling.text import chain
+from slang_models.modeling.text import sweep
 from slang_models.modeling.text.bio import BioScheme, bio_labels
 
 OUTSIDE, BEGIN, INSIDE = range(3)
@@ -118,7 +118,7 @@ def test_sweeping_pieces_side_by_side_equals_going_token_by_token(seed, lengths)
     crf = make_crf(("X", "Y"), seed)
     emissions, mask = 3 * torch.randn(len(lengths), 70, 5), torch.arange(70) < torch.tensor(lengths)[:, None]
     whole = decode(crf, emissions, mask)
-    with patch.object(chain, "_LONGEST_LOOP", 3):
+    with patch.object(sweep, "_LONGEST_LOOP", 3):
         in_pieces = decode(crf, emissions, mask)
     for found, expected in zip(in_pieces, whole, strict=True):
         assert found == pytest.approx(expected)
