@@ -18,6 +18,7 @@ from slang_models.evaluation.mistakes import find_spans
 from slang_models.evaluation.scores import score_tagger, span_form
 from slang_models.reading.labelled import Names, read_span_rows
 from slang_models.reading.streams import Source
+from slang_models.reports.markdown import Cells, markdown_table
 from slang_models.spans import Row, overlaps
 
 # The model, a made-up term, and a well-known one.
@@ -59,7 +60,7 @@ def main() -> None:
     rows = [{"text": row["text"], "spans": row["spans"]} for row in corpus["validation"]]
     random.Random(0).shuffle(rows)
 
-    print("| File | F1 before | F1 after | Kept | Rows right, before and after |\n|---|---|---|---|---|")
+    table: dict[str, Cells] = {}
     for title, file in files(rows, base, new, known):
         with TemporaryDirectory() as scratch:
             Path(scratch, "rows.jsonl").write_text("\n".join(map(json.dumps, file)))
@@ -68,7 +69,7 @@ def main() -> None:
                 with redirect_stdout(StringIO()):
                     train.main([*(f"--{flag}={value}" for flag, value in flags.items()), "--disable_tqdm=true"])
             except SystemExit:
-                print(f"| {title} | | refused | | |", flush=True)
+                table[title] = [None, "refused", None, None]
                 continue
             taggers = base, slang_models.load(f"{scratch}/out")
             kept = json.loads(Path(scratch, "out/scores.json").read_bytes())["kept"]
@@ -80,7 +81,8 @@ def main() -> None:
         ]
         before, after = (score_tagger(find_spans(tagger, scored), scored)["span_f1"] for tagger in taggers)
         right = " to ".join(f"{share_right(tagger, file):.0%}" for tagger in taggers)
-        print(f"| {title} | {100 * before:.1f} | {100 * after:.1f} | {kept:.1%} | {right} |", flush=True)
+        table[title] = [before, after, kept, right]
+    print(markdown_table(["File", "F1 before", "F1 after", "Kept", "Rows right, before and after"], table))
 
 
 def share_right(tagger: Any, file: Sequence[Row]) -> float:

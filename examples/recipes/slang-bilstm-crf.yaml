@@ -35,7 +35,7 @@ card:
   text: |
     A small BiLSTM-CRF that marks slang in English text: `NEW_WORD` for a word with no standard sense, and `NEW_SENSE`
     for a standard word in a slang sense. It has the network of Pei, Sun and Xu (CoNLL 2019) over other features, and
-    was distilled from a fine-tuned RoBERTa-large. Load it with `slang_models.pipeline("slang-bilstm-crf")`.
+    was distilled from a fine-tuned RoBERTa-large. Load it with `slang_models.load("slang-bilstm-crf")`.
 
     ## Data and licence
 

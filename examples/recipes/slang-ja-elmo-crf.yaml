@@ -28,7 +28,7 @@ card:
   text: |
     A small character-level CRF over ELMo that marks internet slang in Japanese text: `NEW_WORD` for a coined word, and
     `NEW_SENSE` for a dictionary word in a slang sense. It follows Liu and Seki (2021), with added features. Load it
-    with `slang_models.pipeline("slang-ja-elmo-crf")`.
+    with `slang_models.load("slang-ja-elmo-crf")`.
 
     ## Data and licence
 

@@ -150,7 +150,7 @@ def _starts_word(inputs: Arrays) -> Flags:
 def _segment(codes: Integers, offsets: Sequence[Any]) -> tuple[Words, Integers]:
     """Give MeCab the normal forms, a line for each text. Also say which characters follow a space or start a text."""
     real = codes > 0
-    starts, ends = np.concatenate([np.reshape(own, (-1, 2)) for own in offsets])[real].T
+    starts, ends = np.concatenate([np.empty((0, 2), np.int32), *(own for own in offsets if len(own))])[real].T
     text_numbers = np.repeat(np.arange(len(offsets)), [len(tokens) for tokens in offsets])[real]
     new_text = np.diff(text_numbers, prepend=-1) > 0
     after_space = new_text | (starts != np.roll(ends, 1))

@@ -55,6 +55,11 @@ def test_the_fast_path_has_the_backends_offsets(tagging_tokenizer, text):
     assert tagging_tokenizer.featurizer.encode_texts([text]).offsets[0] == list(map(tuple, expected))
 
 
+def test_no_texts_have_no_words(tagging_tokenizer):
+    assert list(tagging_tokenizer.featurizer.word_offsets([])) == []
+    assert tagging_tokenizer("", add_special_tokens=False)["input_ids"] == []
+
+
 def test_split_words_equal_the_joined_text(tokenizer):
     assert tokenizer(["That's", "so", "lit"], is_split_into_words=True).data == tokenizer("That's so lit").data
 

@@ -25,7 +25,7 @@ card:
   text: |
     A small LSTM that sorts Hinglish posts, in Roman script or Devanagari, into `benign`, `abusive` and `hate`. It is
     the network of Kapoor et al. (AAAI 2019), with phonetic spellings and character n-grams in place of their word
-    lists. Load it with `slang_models.pipeline("hinglish-abuse-lstm")`.
+    lists. Load it with `slang_models.load("hinglish-abuse-lstm")`.
 
     ## Data and licence
 
