@@ -15,8 +15,6 @@ import numpy as np
 from ..modeling.text.encoded_texts import Arrays, Floats
 
 GRAPH_FILE = "network.onnx"
-# The graph's name for the buffer that has all the weights, as float32, in the order of their names.
-WEIGHTS = "weights"
 # Raise it when a network's inputs or arithmetic change. Older graphs are then passed over.
 _GRAPH_VERSION = 1
 # Settings that don't shape the network. A change to any other retires the graph.
@@ -27,8 +25,13 @@ _OUTSIDE_THE_GRAPH = {
 
 
 def network_weights(tensors: Arrays) -> Arrays:
-    """The tensors of a checkpoint that are not tables, in the order of the buffer."""
-    return {name: tensors[name] for name in sorted(tensors) if tensors[name].dtype.kind == "f"}
+    """The tensors of a checkpoint that are not tables, by their names in the graph."""
+    return {f"model.{name}": tensor for name, tensor in tensors.items() if tensor.dtype.kind == "f"}
+
+
+def location_of(weight: str) -> str:
+    """Where a graph says that a weight's values are. No such file exists: the session is handed them."""
+    return f"safetensors/{weight}/values"
 
 
 def fingerprint(config: Mapping[str, Any], weights: Arrays) -> str:
@@ -48,8 +51,10 @@ class Graph:
         options = onnxruntime.SessionOptions()
         # A pool of threads would not survive a fork, and whole batches run side by side faster anyway.
         options.intra_op_num_threads = options.inter_op_num_threads = 1
-        buffer = np.concatenate([weight.ravel() for weight in weights.values()], dtype=np.float32)
-        options.add_external_initializers_from_files_in_memory([WEIGHTS], [buffer], [buffer.nbytes])
+        # Some weights, such as the CRF's, are not in the graph. The values must outlive the session.
+        used = [name for name in weights if location_of(name).encode() in graph]
+        self._values = [onnxruntime.OrtValue.ortvalue_from_numpy(weights[name].astype(np.float32)) for name in used]
+        options.add_external_initializers(used, self._values)
         self.session = onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
         self.input_names = [own.name for own in self.session.get_inputs()]
 

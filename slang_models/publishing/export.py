@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from transformers import AutoModel
 
 from ..checkpoints import WEIGHTS_FILE, refuse_damaged_files
-from ..inference.graph import GRAPH_FILE, WEIGHTS, fingerprint, network_weights
+from ..inference.graph import GRAPH_FILE, fingerprint, location_of, network_weights
 from ..inference.graph_models import is_ours, read_config, read_tensors
 from ..inference.pretrained import load_model
 from ..modeling.base import TextPreTrainedModel
@@ -41,7 +41,7 @@ def export_graph(folder: Path) -> Path:
         raise ValueError(f"{folder} has no graph to export. Only our own taggers and classifiers have one.")
     graph = _trace(load_model(AutoModel, str(folder), dtype="float32"))
     weights = network_weights(read_tensors(folder))
-    _point_to_buffer(graph, weights)
+    _make_constant(graph, weights)
     onnx.helper.set_model_props(graph, {"fingerprint": fingerprint(read_config(folder), weights)})
     unfinished = folder / f"{GRAPH_FILE}.partial"
     unfinished.write_bytes(graph.SerializeToString())
@@ -71,17 +71,12 @@ def _trace(model: TextPreTrainedModel) -> onnx.ModelProto:
     return onnx.load_from_string(file.getvalue())
 
 
-def _point_to_buffer(graph: onnx.ModelProto, weights: Arrays) -> None:
+def _make_constant(graph: onnx.ModelProto, weights: Arrays) -> None:
     """Turn the inputs that are weights into constants, which `Graph` supplies."""
-    inputs, offset = {own.name: own for own in graph.graph.input}, 0
-    for name, weight in weights.items():
-        length = 4 * weight.size
-        if (name := f"model.{name}") in inputs:
-            graph.graph.input.remove(inputs[name])
-            constant = graph.graph.initializer.add(name=name, dims=weight.shape, data_type=onnx.TensorProto.FLOAT)
-            constant.data_location = onnx.TensorProto.EXTERNAL
-            for key, value in {"location": WEIGHTS, "offset": offset, "length": length}.items():
-                constant.external_data.add(key=key, value=str(value))
-        offset += length
+    for own in [own for own in graph.graph.input if own.name in weights]:
+        constant = graph.graph.initializer.add(name=own.name, dims=weights[own.name].shape)
+        constant.data_type, constant.data_location = onnx.TensorProto.FLOAT, onnx.TensorProto.EXTERNAL
+        constant.external_data.add(key="location", value=location_of(own.name))
+        graph.graph.input.remove(own)
     # The trace notes the sizes of its example, which ONNX Runtime would hold later batches to.
     graph.graph.output[0].type.tensor_type.ClearField("shape")
