@@ -88,7 +88,7 @@ class EnglishFeaturizer(Featurizer):
         # Most pieces are one plain word and perhaps a stop, which the backend would take longer to say.
         if word.isascii() and word.isalpha():
             return [(0, len(word))] if word is piece else [(0, len(word)), (len(word), len(piece))]
-        return super().find_tokens(piece)
+        return list(super().find_tokens(piece))
 
     def describe_token(self, token: str) -> bytes:
         if not token:

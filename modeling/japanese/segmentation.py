@@ -28,8 +28,11 @@ def _mecab() -> Any:
 
 def segment(lines: str) -> Words:
     """Split each line into words that, joined, are its characters less the spaces. There must be no NUL or tab."""
+    words = Words([], [], [])
     # `parse` returns a copy. Nodes would point into memory that another thread's call overwrites.
-    fields = "\t".join(filter(None, map(_mecab().parse, _PIECE.findall(lines)))).split("\t")
-    if len(fields) < 3:
-        return Words([], [], [])
-    return Words(fields[::3], list(map(int, fields[1::3])), [status == "1" for status in fields[2::3]])
+    for parsed in filter(None, map(_mecab().parse, _PIECE.findall(lines))):
+        fields = parsed.split("\t")
+        words.surfaces.extend(fields[::3])
+        words.pos_ids.extend(map(int, fields[1::3]))
+        words.unknown.extend(map("1".__eq__, fields[2::3]))
+    return words

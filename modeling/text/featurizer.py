@@ -1,11 +1,13 @@
 """Turns texts into a network's inputs, in two steps: first each token's own, then what the model's tables add."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any, ClassVar, Protocol
 
 import numpy as np
+from numpy.typing import NDArray
 from tokenizers import Tokenizer, models, processors
 
 from .bio import BioScheme, labels_of
@@ -80,15 +82,15 @@ class Featurizer:
         """The texts as they are split."""
         return [as_seen(checked_text(text)) for text in texts]
 
-    def find_tokens(self, text: str) -> Offsets:
+    def find_tokens(self, text: str) -> Iterable[tuple[int, int]]:
         """The offsets of a prepared text's tokens, with no boundaries."""
         if len(text) <= _LONGEST_PART:
             return self._splitter.encode(text, add_special_tokens=False).offsets
-        return [
+        return (
             (part.start() + start, part.start() + end)
             for part in _PART.finditer(text)
             for start, end in self._splitter.encode(part[0], add_special_tokens=False).offsets
-        ]
+        )
 
     def split(self, text: str) -> Offsets:
         """The same, between two boundaries."""
@@ -105,11 +107,14 @@ class Featurizer:
     def encode_texts(self, texts: Sequence[str]) -> EncodedTexts:
         prepared = self.prepare(texts)
         # As lists, the offsets of a long text would take several times the memory of all its inputs.
-        offsets = [np.array(self.split(text), np.int32) for text in prepared]
+        offsets = [
+            np.fromiter(chain((0, 0), chain.from_iterable(self.find_tokens(text)), (0, 0)), np.int32).reshape(-1, 2)
+            for text in prepared
+        ]
         return EncodedTexts(
             self.describe_tokens(prepared, offsets),
             np.array(list(map(len, offsets)), np.int64),
-            given_offsets(texts, lambda index: list(zip(*offsets[index].T.tolist(), strict=True))),
+            given_offsets(texts, lambda index: list(_pairs(offsets[index]))),
         )
 
     def describe_tokens(self, texts: Sequence[str], offsets: Sequence[Any]) -> Arrays:
@@ -126,7 +131,7 @@ class Featurizer:
             [
                 rows[text[start:end]]
                 for text, own in zip(texts, offsets, strict=True)
-                for start, end in (zip(*own.T.tolist(), strict=True) if isinstance(own, np.ndarray) else own)
+                for start, end in (_pairs(own) if isinstance(own, np.ndarray) else own)
             ]
         )
 
@@ -162,6 +167,11 @@ class Featurizer:
             return windows["word_list_features"]
         lists = [tables[name] for name in cls.word_list_tables.values()]
         return match_word_lists(lists, [windows[name] for name in cls.word_list_tables], config.max_phrase_length)
+
+
+def _pairs(offsets: NDArray[np.int32]) -> Iterator[tuple[int, int]]:
+    numbers = iter(offsets.ravel().data)
+    return zip(numbers, numbers, strict=True)
 
 
 class TokenCache(dict[str, Any]):

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from types import SimpleNamespace
@@ -36,16 +37,17 @@ class GraphModel(WindowedModel):
         tables = (name.removesuffix(".keys") for name in tensors if name.endswith(".keys"))
         self.tables = {name: CountTable(tensors[f"{name}.keys"], tensors[f"{name}.values"]) for name in tables}
 
-    def score_windows(self, windows: Windows) -> list[Floats]:
+    def score_windows(self, windows: Windows) -> Iterator[Floats]:
         def score(batch: Integers) -> Floats:
             return self.graph(self.featurizer_class.look_up(windows.cut(batch), self.tables, self.config))
 
         if len(windows.batches) == 1:
-            return [score(windows.batches[0])]
+            yield score(windows.batches[0])
+            return
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         # The threads end with the call, so a fork finds none.
         with ThreadPoolExecutor(min(cores, _MOST_THREADS)) as threads:
-            return list(threads.map(score, windows.batches))
+            yield from threads.map(score, windows.batches)
 
 
 class GraphTagger(GraphModel, WindowedTagger):
