@@ -41,7 +41,7 @@ def load(
         check_task("The default", "slang", TAGGING, task)
         return Router(partial(load, device=device), **options)
     path, lacks_graph = resolve(model), False
-    if str(device or "cpu") == "cpu":
+    if on_cpu := device is None or str(device) == "cpu":
         with naming_the_damage(path):
             folder = Path(path) if Path(path).is_dir() else _download(path, revision, token)
             network = open_graph_model(folder) if is_ours(folder) else None
@@ -55,7 +55,7 @@ def load(
 
     advice = f"{model} has no {GRAPH_FILE} that fits its weights. `slang-models export` adds one"
     if not all(map(find_spec, ("torch", "transformers"))):
-        problem = f"{advice}, and that" if lacks_graph else f"Running {model} on {device or 'the CPU'}"
+        problem = f"{advice}, and that" if lacks_graph else f"Running {model} on {'the CPU' if on_cpu else device}"
         raise ValueError(f"{problem} needs torch and transformers, which the full install of slang-models has.")
     from .pretrained import checked_device, load_for_texts, runner_of
 

@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from torch import Tensor
 from torch.utils.data import Dataset, Sampler
 
+from ..modeling.layers.tensors import Tensors
 from ..modeling.text.encoded_texts import EncodedTexts, Integers
 
-Batch = dict[str, Tensor]
 _BATCHES_SORTED_TOGETHER = 50
 
 
-class Batches(Dataset[Batch]):
+class Batches(Dataset[Tensors]):
     """A dataset that makes a whole batch in one step, which is many times faster than padding its rows."""
 
     lengths: Integers
@@ -26,7 +25,7 @@ class Batches(Dataset[Batch]):
     def __len__(self) -> int:
         return len(self.lengths)
 
-    def __getitems__(self, rows: Sequence[int]) -> Batch:
+    def __getitems__(self, rows: Sequence[int]) -> Tensors:
         tensors = {name: torch.from_numpy(values) for name, values in self.batch(np.array(rows)).items()}
         return {
             name: values.float() if values.is_floating_point() else values.long() for name, values in tensors.items()

@@ -11,7 +11,8 @@ from torch import nn
 from torch.utils.data import Sampler, SequentialSampler
 from transformers import EarlyStoppingCallback, Trainer, TrainerCallback, TrainerState, TrainingArguments
 
-from .batches import Batch, Batches, GlobalBatchSampler
+from ..modeling.layers.tensors import Tensors
+from .batches import Batches, GlobalBatchSampler
 
 logger = logging.getLogger(__name__)
 LATEST = "latest"
@@ -90,7 +91,7 @@ class ReproducibleTrainer(Trainer):
     def _get_collator_with_removed_columns(self, data_collator: Any, description: str | None = None) -> Any:
         return data_collator
 
-    def floating_point_ops(self, inputs: Batch) -> int:
+    def floating_point_ops(self, inputs: Tensors) -> int:
         # The stock estimate is for transformers, and walks over all the parameters at each step.
         return 0
 
@@ -122,7 +123,7 @@ class _StopIfDiverged(TrainerCallback):
             )
 
 
-def _whole(batch: Batch) -> Batch:
+def _whole(batch: Tensors) -> Tensors:
     return batch
 
 

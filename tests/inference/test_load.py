@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -40,6 +41,12 @@ def test_with_no_name_each_script_gets_its_model():
     assert next(slang.detect(iter(["lmao"]))) == slang.detect("lmao")
 
 
+def test_threads_share_a_model():
+    slang, texts = slang_models.load(), [f"tbh {number} 終電逃してワロタ" * (1 + number % 9) for number in range(80)]
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(slang.detect, texts)) == list(map(slang.detect, texts))
+
+
 def test_options_work_when_loading_and_when_calling():
     slang = slang_models.load(threshold=1, glossary={"tbh": "frankly"})
     assert words(slang.detect("tbh no")) == []
@@ -54,6 +61,7 @@ def test_options_work_when_loading_and_when_calling():
         (lambda: slang_models.load(treshold=0), TypeError, "treshold"),
         (lambda: slang_models.load().detect(["a", None]), TypeError, "must be a str"),
         (lambda: slang_models.load().detect("a" * 1_000_001), ValueError, "limit"),
+        (lambda: slang_models.load("slang-bilstm-crf", device=99), ValueError, "device 99 is not available"),
         (lambda: slang_models.load("no-such"), ValueError, "not a bundled model"),
         (lambda: slang_models.load("hinglish-abuse-lstm", task="token-classification"), ValueError, "not one of ours"),
     ],

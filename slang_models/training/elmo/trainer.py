@@ -14,8 +14,9 @@ from transformers import EvalPrediction, TrainingArguments
 from ...modeling.japanese.configuration_elmo import SlangElmoConfig
 from ...modeling.japanese.modeling_elmo import SlangElmoModel
 from ...modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
+from ...modeling.layers.tensors import Tensors
 from ...modeling.text.encoded_texts import Integers
-from ..batches import Batch, Batches
+from ..batches import Batches
 from ..trainer import ReproducibleTrainer
 from ..word2vec import read_vectors
 
@@ -68,7 +69,7 @@ class ElmoTrainer(ReproducibleTrainer):
             compute_metrics=perplexities,
         )
 
-    def compute_loss(self, model: nn.Module, inputs: Batch, return_outputs: bool = False, **unused: Any) -> Any:
+    def compute_loss(self, model: nn.Module, inputs: Tensors, return_outputs: bool = False, **unused: Any) -> Any:
         """The mean over the words of all the processes, whose gradients are averaged as equals."""
         output = model(**inputs)
         words = output["sentence_losses"][:, 2].sum().detach()

@@ -10,12 +10,13 @@ from transformers import EvalPrediction, TrainingArguments
 from ...evaluation.scores import score_tagger
 from ...inference.pretrained import featurizer_of
 from ...modeling.featurizers import has_spaces
+from ...modeling.layers.tensors import Tensors
 from ...modeling.tagger import TaggerPreTrainedModel
 from ...modeling.text.decoding import softmax
 from ...modeling.text.encoded_texts import EncodedTexts
 from ...modeling.tokenization import FeatureTokenizer
 from ...spans import Row, tags_to_spans
-from ..batches import Batch, Examples
+from ..batches import Examples
 from ..trainer import ReproducibleTrainer
 from .examples import encode_rows
 
@@ -63,6 +64,6 @@ class TaggerTrainer(ReproducibleTrainer):
             optimizer.add_param_group({"params": boosted, "lr": rate, "weight_decay": 0.0})
         return optimizer
 
-    def compute_loss(self, model: nn.Module, inputs: Batch, return_outputs: bool = False, **unused: Any) -> Any:
+    def compute_loss(self, model: nn.Module, inputs: Tensors, return_outputs: bool = False, **unused: Any) -> Any:
         output = model(**inputs, loss_only=not return_outputs)
         return (output["loss"], output) if return_outputs else output["loss"]
