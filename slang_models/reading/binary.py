@@ -40,8 +40,8 @@ def read_parquet(source: Source) -> Iterator[Record]:
             # `datasets` stores a class as a number, and its name in the metadata.
             features = json.loads((table.schema_arrow.metadata or {}).get(b"huggingface", "{}")).get("info", {})
             names = distinct_names([name or "column" for name in table.schema_arrow.names])
-            # One stored value can fill every row of a batch, so batches are tiny.
-            batches = table.iter_batches(2, use_threads=False)
+            # One stored value can fill every row of a batch, so a batch is one row.
+            batches = table.iter_batches(1, use_threads=False)
             rows = (row for batch in batches for row in batch.rename_columns(names).to_pylist())
             yield from read_dataset(rows, features.get("features", {}), source)
         except ArrowException as error:
