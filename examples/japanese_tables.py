@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from scipy.stats import ttest_rel
 
 from experiments.running import experiment, fit_quietly, read_tagger_recipe
+from slang_models.evaluation.mistakes import find_spans
 from slang_models.modeling.japanese.configuration_elmo import LEVELS
 from slang_models.modeling.japanese.featurizer import JapaneseFeaturizer
 from slang_models.reports.markdown import markdown_table
@@ -56,7 +57,7 @@ def measure(
     for level, (name, features), seed in product(LEVELS, MODELS.items(), seeds):
         variant = replace(recipe, model=recipe.model | {"level": level, "features": features})
         tagger = fit_quietly(variant, corpus, seed, data_dir, f"{name}, {level} level, seed {seed}")
-        predictions = [result["spans"] for result in tagger.detect([row["text"] for row in corpus["test"]])]
+        predictions = find_spans(tagger, corpus["test"])
         for span_type in TITLES:
             runs[span_type, level, name].append(score_words(corpus["test"], predictions, level, span_type))
     return {key: np.mean(scores, axis=0) for key, scores in runs.items()}

@@ -9,7 +9,7 @@ import numpy as np
 from tokenizers import Tokenizer, pre_tokenizers
 
 from ..text.count_table import Tables
-from ..text.encoded_texts import Arrays, EncodedTexts, Floats, Integers, Offsets
+from ..text.encoded_texts import Arrays, EncodedTexts, Floats, Integers, Offsets, ranges
 from ..text.featurizer import BOUNDARY_TOKEN, UNKNOWN_ID, Featurizer
 from ..text.hashing import distinct_spellings, hash_pair
 from ..text.windows import Windows
@@ -61,10 +61,10 @@ class HinglishFeaturizer(Featurizer):
         stream = chain.from_iterable(["", *chunks, ""] for chunks in chunked)
         numbers = np.fromiter(map(number_of.__getitem__, stream), np.int64)
         sizes = np.fromiter(map(len, map(str.split, forms_of.values())), np.int64)
-        ends = sizes[numbers].cumsum()
+        counts = sizes[numbers]
         # Each chunk of the stream stands for the run of its forms among all the distinct chunks' forms.
-        tokens = np.arange(ends[-1]) + np.repeat(sizes.cumsum()[numbers] - ends, sizes[numbers])
-        lengths = np.diff(ends[np.cumsum([len(chunks) + 2 for chunks in chunked]) - 1], prepend=0)
+        tokens = ranges((sizes.cumsum() - sizes)[numbers], counts)
+        lengths = np.diff(counts.cumsum()[np.cumsum([len(chunks) + 2 for chunks in chunked]) - 1], prepend=0)
         inputs = self.describe_forms(" ".join(forms_of.values()).split())
         return EncodedTexts({name: values.take(tokens, axis=0) for name, values in inputs.items()}, lengths)
 

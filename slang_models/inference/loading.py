@@ -40,27 +40,27 @@ def load(
     if model is None:
         check_task("The default", "slang", TAGGING, task)
         return Router(partial(load, device=device), **options)
-    path, lacks_graph = resolve(model), False
+    path, ours = resolve(model), False
     if on_cpu := device is None or str(device) == "cpu":
         with naming_the_damage(path):
             folder = Path(path) if Path(path).is_dir() else _download(path, revision, token)
-            network = open_graph_model(folder) if is_ours(folder) else None
+            ours = is_ours(folder)
+            network = open_graph_model(folder) if ours else None
             featurizer = network and read_featurizer(folder, network.featurizer_class)
         if network and featurizer:
             is_tagger = isinstance(network, GraphTagger)
             check_task(model, network.config.model_type, TAGGING if is_tagger else CLASSIFICATION, task)
             runner_class: Any = Tagger if is_tagger else Classifier
             return runner_class(featurizer, network, **options)
-        lacks_graph = is_ours(folder)
 
     advice = f"{model} has no {GRAPH_FILE} that fits its weights. `slang-models export` adds one"
     if not all(map(find_spec, ("torch", "transformers"))):
-        problem = f"{advice}, and that" if lacks_graph else f"Running {model} on {'the CPU' if on_cpu else device}"
+        problem = f"{advice}, and that" if ours else f"Running {model} on {'the CPU' if on_cpu else device}"
         raise ValueError(f"{problem} needs torch and transformers, which the full install of slang-models has.")
     from .pretrained import checked_device, load_for_texts, runner_of
 
     _, in_torch, tokenizer = load_for_texts(model, task=task, revision=revision, token=token)
-    if lacks_graph:
+    if ours:
         logger.warning("%s, which spares the seconds that torch takes to start.", advice)
     return runner_of(in_torch.to(checked_device(device)), tokenizer, **options)
 

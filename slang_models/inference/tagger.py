@@ -51,9 +51,9 @@ def checked_options(
     return cast(TaggingOptions, {name: value for name, value in options.items() if value is not None})
 
 
-def check_labels(labels: Iterable[str], known: Iterable[str]) -> None:
-    if isinstance(labels, str) or not set(labels) <= (known := set(known)):
-        raise ValueError(f"ignore_labels must be a list of {', '.join(sorted(set(known) - {''}))}, not {labels!r}.")
+def check_labels(labels: Iterable[str], known: set[str]) -> None:
+    if isinstance(labels, str) or not known.issuperset(labels):
+        raise ValueError(f"ignore_labels must be a list of {', '.join(sorted(known - {''}))}, not {labels!r}.")
 
 
 class Detector(ABC):
@@ -85,7 +85,7 @@ class Tagger(Detector):
         super().__init__(**options)
         self.featurizer, self.model = featurizer, model
         self.language: str = getattr(model.config, "language", "en")
-        check_labels(self.options.get("ignore_labels", ()), [*model.scheme.labels, *model.scheme.types])
+        check_labels(self.options.get("ignore_labels", ()), {*model.scheme.labels, *model.scheme.types})
 
     def decode(self, texts: list[str], options: TaggingOptions) -> tuple[EncodedTexts, Decoding]:
         encoded = self.featurizer.encode_texts(texts)
@@ -93,7 +93,7 @@ class Tagger(Detector):
 
     def detect_chunk(self, texts: list[str], options: TaggingOptions) -> list[Detection]:
         if ignored := options.get("ignore_labels"):
-            check_labels(ignored, ["O", *self.model.scheme.types])
+            check_labels(ignored, {"O", *self.model.scheme.types})
         encoded, decoding = self.decode(texts, options)
         found = tags_to_spans(decoding.tags, decoding.probabilities, texts, encoded, self.model.scheme)
         if ignored:

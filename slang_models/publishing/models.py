@@ -6,7 +6,7 @@ import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ..checkpoints import refuse_damaged_files, resolve
+from ..checkpoints import WEIGHTS_FILE, refuse_damaged_files, resolve
 from ..inference.graph import GRAPH_FILE
 from ..inference.pretrained import load_config, load_tokenizer
 from ..modeling.tokenization import FeatureTokenizer
@@ -14,7 +14,7 @@ from .cards import make_card
 from .export import export_graph, has_network_to_export
 from .hub import Destination
 
-_COPIED = ("model.safetensors", "model-*-of-*.safetensors", "model.safetensors.index.json", "README.md", "scores.json")
+_COPIED = (WEIGHTS_FILE, "model-*-of-*.safetensors", "model.safetensors.index.json", "README.md", "scores.json")
 # What transformers would still read of an older model in the repository, and that model's scores.
 _REPLACED = (
     *_COPIED,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
-from ...evaluation.scores import Rows, span_form
+from ...evaluation.scores import Rows, slang_forms, span_form
 from ...spans import Row, Span, overlaps
 from ..label_checks import TRUST_ADVICE
 
@@ -64,9 +64,8 @@ def read_unmarked(rows: Sequence[Row], found: Rows, *, trust: bool) -> Reading:
         notice = "%s. Not all the slang seems to be marked, so the model's own spans (%d) are kept beside yours. %s"
         logger.warning(notice, example, len(filled), TRUST_ADVICE)
 
-    marked = {span_form(row["text"], span) for row in rows for span in row["spans"]}
     fewest = min(_FEWEST_TEXTS_TO_CORRECT, len({row["text"] for row in rows}) / 2)
-    corrected = {form for form, texts in scores.items() if len(texts) >= fewest} - marked
+    corrected = {form for form, texts in scores.items() if len(texts) >= fewest} - slang_forms(rows)
     if corrected:
         notice = (
             "These are never marked, so the model will unlearn them: %s. To keep a slang sense, mark it in some rows."
