@@ -9,6 +9,7 @@ from datasets import BuilderConfig, DatasetInfo, Features, Value
 from .builder import SPANS, CorpusBuilder, Row
 from .english_paper import find_term, paper_rows
 from .own_labels import join_labels, read_written
+from .sources.everyday_english import read_tatoeba
 from .sources.opensub import read_opensub
 from .sources.social_media import read_goemotions, read_tweeteval
 from .sources.urban_dictionary import read_urban_dictionary
@@ -18,13 +19,13 @@ from .sources.wsj import read_wsj
 
 class EnglishSlang(CorpusBuilder):
     BUILDER_CONFIGS: ClassVar = [
-        BuilderConfig("social", description="Model-labelled comments, tweets and examples, and model-written rows"),
+        BuilderConfig("social", description="Model-labelled comments, tweets and sentences, and model-written rows"),
         BuilderConfig("paper", description="Urban Dictionary examples against WSJ sentences; not for commercial use"),
         BuilderConfig("opensub", description="The OpenSub-Slang benchmark; CC BY-NC 4.0"),
     ]
     DEFAULT_CONFIG_NAME = "social"
     sources: ClassVar = {
-        "social": ("goemotions", "tweeteval", "wiktionary"),
+        "social": ("goemotions", "tweeteval", "wiktionary", "tatoeba-en"),
         "paper": ("urban-3dex", "nltk-data"),
         "opensub": ("opensub-slang", "wiktionary"),
     }
@@ -42,7 +43,9 @@ class EnglishSlang(CorpusBuilder):
         return self._social_rows(dictionary) if self.config.name == "social" else self._opensub_rows(dictionary)
 
     def _social_rows(self, dictionary: Wiktionary) -> Iterator[Row]:
-        texts = chain(read_goemotions(self.files), read_tweeteval(self.files), dictionary.examples)
+        texts = chain(
+            read_goemotions(self.files), read_tweeteval(self.files), dictionary.examples, read_tatoeba(self.files)
+        )
         for row in chain(join_labels("en", texts), read_written("en")):
             yield {**row, "spans": _typed(row["text"], row["spans"], dictionary)}
 

@@ -14,6 +14,7 @@ LICENCES = {
     "goemotions": Licence("GoEmotions", "Apache-2.0", True),
     "tweeteval": Licence("TweetEval", "released without restrictions; Twitter's terms may apply", True),
     "wiktionary": Licence("Wiktionary", "CC BY-SA", True),
+    "tatoeba-en": Licence("Tatoeba", "CC BY 2.0", True),
     "urban-3dex": Licence("Urban Dictionary, from 3D-EX", _NONE, False),
     "nltk-data": Licence("Wall Street Journal, from NLTK's samples", "non-commercial use only", False),
     "opensub-slang": Licence("OpenSub-Slang", "CC BY-NC 4.0 for the labels; its authors don't publish the text", False),

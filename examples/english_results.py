@@ -4,8 +4,7 @@ python examples/english_results.py slang-bilstm-crf --data_dir data
 """
 
 from argparse import ArgumentParser
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -18,15 +17,14 @@ from slang_models.data_builders.builder import split_by_hash
 from slang_models.data_builders.files import SourceFiles
 from slang_models.data_builders.own_labels import read_jsonl
 from slang_models.data_builders.sources.wsj import read_wsj
-from slang_models.evaluation.ambiguity import find_uses, sense_scores
+from slang_models.evaluation.ambiguity import sense_scores
 from slang_models.evaluation.mistakes import find_spans, tagger_intervals
+from slang_models.evaluation.recent import Tag, word_list
 from slang_models.evaluation.scores import Rows, score_tagger, slang_forms
 from slang_models.modeling.english.featurizer import EnglishFeaturizer
 from slang_models.reports.markdown import markdown_table
-from slang_models.spans import Corpus, Row, Span, overlaps
+from slang_models.spans import Corpus, Row
 from slang_models.training.command_line import reporting
-
-Tag = Callable[[Sequence[Row]], Rows]
 
 
 class Benchmarks:
@@ -40,24 +38,6 @@ class Benchmarks:
         for row in read_jsonl("en-held-out"):
             self.plain.setdefault(row["kind"], []).append(row)
         self.find_words = EnglishFeaturizer().word_offsets
-
-    def word_list(self) -> Tag:
-        """Flags every form that is slang in at least half of its uses in training, the longest first."""
-        train = self.social["train"]
-        uses = Counter(
-            (form, is_slang) for _, form, _, is_slang in find_uses(train, slang_forms(train), self.find_words)
-        )
-        listed = {form for form, _ in uses if uses[form, True] >= uses[form, False]}
-
-        def tag(rows: Sequence[Row]) -> Rows:
-            spans: list[list[Span]] = [[] for _ in rows]
-            found = find_uses([{"text": row["text"], "spans": []} for row in rows], listed, self.find_words)
-            for row, _, (start, end), _ in sorted(found, key=lambda use: -len(use[1])):
-                if not overlaps((start, end), spans[row]):
-                    spans[row].append({"start": start, "end": end, "type": "listed"})
-            return spans
-
-        return tag
 
     def measure(self, tag: Tag) -> dict[str, float | str]:
         found, subtitles = tag(self.rows), tag(self.opensub)
@@ -94,7 +74,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     disable_progress_bar()
     with reporting(parser):
         benchmarks = Benchmarks(options.split, options.data_dir)
-        columns = [benchmarks.measure(benchmarks.word_list())]
+        columns = [benchmarks.measure(word_list(benchmarks.social["train"], benchmarks.find_words))]
         columns += [benchmarks.measure(partial(find_spans, load(model, task=TAGGING))) for model in options.models]
         header = ["%", "Word list", *(Path(model).name for model in options.models)]
         print(markdown_table(header, {name: [column[name] for column in columns] for name in columns[0]}))

@@ -7,12 +7,15 @@ import hashlib
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 from experiments.running import experiment, fit_quietly, read_tagger_recipe
 from slang_models.evaluation.mistakes import find_spans
 from slang_models.evaluation.scores import span_form
+from slang_models.glossary.matching import listed_terms
 from slang_models.inference.tagger import Tagger
 from slang_models.modeling.text.scripts import fold_kana
+from slang_models.modeling.text.terms import revised
 from slang_models.spans import Corpus, Row, Span
 from slang_models.training.tagger.recipe import tagger_parser
 
@@ -40,6 +43,13 @@ def hold_out(corpus: Corpus, fold: int) -> tuple[Corpus, list[Row]]:
     return {**corpus, **kept}, removed
 
 
+def hide_from_glossary(tagger: Any, rows: Sequence[Row], fold: int) -> None:
+    if (glossary := tagger.model.glossary) is not None:
+        forms = {span_form(row["text"], span) for row in rows for span in held_out_spans(row, fold)}
+        nothing, hidden = listed_terms([], tagger.featurizer), listed_terms(forms, tagger.featurizer)
+        glossary.table = revised(glossary.table, nothing, hidden)
+
+
 def describe_recall(tagger: Tagger, rows: Sequence[Row], fold: int) -> str:
     """The share of spans that are found exactly, and its mean over terms, which common terms can't dominate."""
     uses: Counter[str] = Counter()
@@ -60,6 +70,7 @@ def main(argv: Sequence[str] | None = None) -> None:
             fold = seed % FOLDS
             reduced, removed = hold_out(corpus, fold)
             tagger = fit_quietly(recipe, reduced, seed, options.data_dir, f"without fold {fold}")
+            hide_from_glossary(tagger, [*removed, *corpus["test"]], fold)
             print(f"Fold {fold}, rows taken out of training: {describe_recall(tagger, removed, fold)}")
             print(f"Fold {fold}, test rows: {describe_recall(tagger, corpus['test'], fold)}")
 

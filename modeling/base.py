@@ -16,7 +16,6 @@ from .layers.tables import StoredTable
 from .layers.tensors import Tensors, as_array, as_tensors, without_padding
 from .text.encoded_texts import Floats
 from .text.featurizer import PAD_ID
-from .text.hashing import HASH_MASK
 from .text.models import WindowedModel
 from .text.windows import Windows
 from .tokenization import FeatureTokenizer
@@ -61,7 +60,7 @@ class TabledPreTrainedModel(PreTrainedModel):
             init.zeros_(module.layer_scores)
             init.ones_(module.gamma)
         elif isinstance(module, StoredTable):
-            init.constant_(module.keys, HASH_MASK)
+            init.constant_(module.keys, module.last_key)
             init.zeros_(module.values)
         else:
             super()._init_weights(module)

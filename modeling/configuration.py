@@ -57,6 +57,8 @@ class TaggerConfig(VersionedConfig):
     """
     Args:
         threshold: Spans that score below it are dropped.
+        glossary_weights: What the model's glossary adds to the log-odds of a span: `rarely`, `often` and `always` for
+            a term with that use, and `unlisted` for any other span. None for a model that has no glossary.
         window_size: The most tokens that the encoder reads at once.
         window_margin: The context, in tokens, that each window shares with the next.
     """
@@ -65,6 +67,7 @@ class TaggerConfig(VersionedConfig):
     keys_to_ignore_at_inference: ClassVar[list[str]] = ["last_hidden_state", "sentence_scores"]
 
     threshold: float = 0.0
+    glossary_weights: dict[str, float] | None = None
     window_size: int = 64
     window_margin: int = 12
     id2label: dict[int, str] | None = None

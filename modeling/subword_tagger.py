@@ -16,9 +16,10 @@ from .tagger import TaggerOutput, tagger_output
 from .text.bio import BioScheme, labels_of
 from .text.chain import Chain, Decoding
 from .text.decoding import Units
-from .text.encoded_texts import EncodedTexts, Offsets
+from .text.encoded_texts import EncodedTexts, Floats, Offsets
 from .text.limits import checked_text
 from .text.seen_text import as_seen, given_offsets
+from .text.terms import Matches
 from .text.windows import Windows
 
 _LONGEST_WINDOW = 254
@@ -113,12 +114,20 @@ class SubwordTagger(nn.Module):
         return tagger_output(self._decode(scores, units, threshold), mask, self.scheme, loss=loss)
 
     @torch.no_grad()
-    def decode(self, encoded: EncodedTexts, threshold: float | None = None, batch_size: int | None = None) -> Decoding:
-        return self._decode(self._score_pieces(units := _words(encoded), batch_size), units, threshold)
+    def decode(
+        self,
+        encoded: EncodedTexts,
+        threshold: float | None = None,
+        batch_size: int | None = None,
+        own: Matches | None = None,
+    ) -> Decoding:
+        return self._decode(self._score_pieces(units := _words(encoded), batch_size), units, threshold, own)
 
-    def _decode(self, of_pieces: Tensor, units: Units, threshold: float | None) -> Decoding:
-        scores = np.zeros((units.encoded.lengths.sum(), of_pieces.shape[1]), np.float32)
+    def _decode(self, of_pieces: Tensor, units: Units, threshold: float | None, own: Matches | None = None) -> Decoding:
+        scores: Floats = np.zeros((units.encoded.lengths.sum(), of_pieces.shape[1]), np.float32)
         scores[units.pieces] = as_array(of_pieces)
+        if own is not None:
+            scores = units.with_terms(scores, own, self.scheme, None)
         return units.decode(scores, Chain.of_rules(self.scheme), self.scheme, threshold or 0.0)
 
     def _score_pieces(self, units: Units, batch_size: int | None = None) -> Tensor:

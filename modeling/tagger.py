@@ -1,6 +1,6 @@
 """What every tagger of ours does around its encoder."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, cast
 
@@ -17,9 +17,11 @@ from .layers.tables import StoredTable
 from .layers.tensors import Tensors, as_array, as_tensors, with_padding
 from .text.bio import BioScheme, bio_labels
 from .text.chain import Chain, Decoding
+from .text.count_table import CountTable
 from .text.decoding import as_logits
 from .text.encoded_texts import EncodedTexts, Integers, padded_ranges
 from .text.models import WindowedTagger
+from .text.terms import TERM_COLUMNS
 
 # A longer term is still learned, but is in no word list.
 _LONGEST_PHRASE = 16
@@ -55,6 +57,10 @@ def tagger_output(decoding: Decoding, mask: Tensor, scheme: BioScheme, **others:
     )
 
 
+def _stored_terms() -> StoredTable:
+    return StoredTable(columns=len(TERM_COLUMNS), dtype=torch.uint8, key_type=torch.int64)
+
+
 class TaggerPreTrainedModel(TextPreTrainedModel, WindowedTagger):
     """A subclass sets `encoder`, which maps the network's inputs to hidden states, and `head`. Then `post_init`."""
 
@@ -65,6 +71,7 @@ class TaggerPreTrainedModel(TextPreTrainedModel, WindowedTagger):
     def __init__(self, config: TaggerConfig) -> None:
         super().__init__(config)
         self.scheme = self.featurizer_class.scheme(config)
+        self.glossary = _stored_terms() if config.glossary_weights else None
 
     def run_network(self, inputs: Tensors) -> tuple[Tensor, Tensor]:
         states = self.encoder(inputs)
@@ -72,6 +79,13 @@ class TaggerPreTrainedModel(TextPreTrainedModel, WindowedTagger):
 
     def chain(self) -> Chain:
         return self.head.chain()
+
+    def terms(self) -> CountTable | None:
+        return None if self.glossary is None else self.glossary.table
+
+    def set_glossary(self, terms: CountTable, weights: Mapping[str, float]) -> None:
+        self.glossary, self.config.glossary_weights = _stored_terms().to(self.device), dict(weights)
+        self.glossary.table = terms
 
     def tag(
         self,
@@ -105,6 +119,9 @@ class TaggerPreTrainedModel(TextPreTrainedModel, WindowedTagger):
 
     def _loss(self, scores: Tensor, labels: Integers, encoded: EncodedTexts) -> Tensor:
         units = self.featurizer_class.units(encoded, self.config)
+        if self.glossary is not None:
+            changes = self.with_terms(np.zeros(scores.shape, np.float32), units)
+            scores = scores.float() + torch.from_numpy(changes).to(scores.device)
         places, mask = padded_ranges(units.starts, units.lengths)
         # A batch of empty texts has no unit, but its padding has a place.
         tokens, known = (np.append(own, 0)[places] for own in (units.firsts, units.labels(labels, self.scheme)))

@@ -11,6 +11,7 @@ import numpy as np
 from .inference.results import FoundSpan
 from .modeling.text.bio import IGNORED_LABEL, BioScheme, tag_of_token
 from .modeling.text.encoded_texts import EncodedTexts, Floats, Integers, Offsets
+from .modeling.text.terms import Matches
 
 Span = Mapping[str, Any]
 Row = Mapping[str, Any]
@@ -60,3 +61,17 @@ def tags_to_spans(
                 {"word": text[start:end], "start": start, "end": end, "type": scheme.types[tag], "score": score}
             )
     return spans
+
+
+def in_other_tokens(matches: Matches, source: EncodedTexts, target: EncodedTexts) -> Matches:
+    """The same matches, for another split of the same texts. Each takes the tokens that it touches."""
+    matches, moved = matches.take(matches.first.argsort()), []
+    rows = (source.starts.searchsorted(matches.first, "right") - 1).tolist()
+    for row, own in groupby(zip(rows, *(column.tolist() for column in matches), strict=True), key=itemgetter(0)):
+        offsets, inner = source.offsets[row], target.offsets[row][1:-1]
+        for _, first, length, use in own:
+            at = first - source.starts[row]
+            start = bisect_right(inner, offsets[at][0], key=itemgetter(1))
+            end = bisect_left(inner, offsets[at + length - 1][1], key=itemgetter(0))
+            moved += [(target.starts[row] + 1 + start, end - start, use)] if end > start else []
+    return Matches(*np.array(moved, np.int64).reshape(-1, 3).T)

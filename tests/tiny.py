@@ -7,6 +7,7 @@ import torch
 from tokenizers import ByteLevelBPETokenizer
 from transformers import AutoConfig, AutoModel, RobertaConfig, RobertaModel, RobertaTokenizer
 
+from slang_models.glossary.matching import listed_terms
 from slang_models.modeling.english.configuration_bilstm import ADDED_FEATURES, PAPER_FEATURES
 from slang_models.modeling.english.tokenization_english import EnglishSlangTokenizer
 from slang_models.modeling.hinglish.tokenization_hinglish import HinglishTokenizer
@@ -113,10 +114,17 @@ def tiny_transformer():
     return RobertaModel(config), tokenizer
 
 
+def with_glossary(build, **settings):
+    model, tokenizer = build(**settings)
+    terms = listed_terms(["lit", "no cap", "草", "それな"], tokenizer.featurizer)
+    model.set_glossary(terms, {"unlisted": -0.5, "rarely": 0.0, "often": 1.5, "always": 3.0})
+    return model, tokenizer
+
+
 TINY_TAGGERS = {
-    "english-crf": partial(tiny_english, "slang-bilstm-crf"),
+    "english-crf": partial(with_glossary, tiny_english),
     "english-mlp": partial(tiny_english, "slang-bilstm-mlp"),
-    "japanese-character": partial(tiny_japanese, level="character"),
+    "japanese-character": partial(with_glossary, tiny_japanese, level="character"),
     "japanese-word": partial(tiny_japanese, level="word", combination="concatenation"),
 }
 TINY_MODELS = TINY_TAGGERS | {

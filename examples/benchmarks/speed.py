@@ -107,6 +107,15 @@ def hinglish(options: Namespace) -> Iterator[str]:
     return compare(options, dict.fromkeys((*ours("hinglish-abuse-lstm"), "TF-IDF"), ("both", save("hi.txt", texts))))
 
 
+def glossary(options: Namespace) -> Iterator[str]:
+    files = {
+        "slang-bilstm-crf": save("en.txt", comments(options)[:TEXTS]),
+        "slang-ja-elmo-crf": save("ja.txt", posts(options)),
+    }
+    for model, file in files.items():
+        yield from compare(options, dict.fromkeys((f"large glossary, {model}", f"load, {model}"), ("both", file)))
+
+
 def stock(options: Namespace) -> Iterator[str]:
     file = save("en.txt", comments(options)[:4200])
     return compare(options, dict.fromkeys(("stock pipeline, ours", "stock pipeline, trivial model"), ("batched", file)))
@@ -161,7 +170,8 @@ def gpu(options: Namespace) -> Iterator[str]:
 
 
 PARTS: dict[str, Callable[[Namespace], Iterator[str]]] = {
-    part.__name__: part for part in (english, japanese, hinglish, stock, million, cold_start, long_text, training, gpu)
+    part.__name__: part
+    for part in (english, japanese, hinglish, glossary, stock, million, cold_start, long_text, training, gpu)
 }
 
 

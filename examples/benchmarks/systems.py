@@ -6,9 +6,11 @@ barely trained, as only their speed is measured, and they are made to find few s
 
 import json
 import pickle
+import random
 import sys
 from collections.abc import Callable
 from functools import partial
+from itertools import count, islice, product
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import Any
@@ -20,6 +22,11 @@ Run = Callable[[Any], Any]
 BUNDLED = ("slang-bilstm-crf", "slang-ja-elmo-crf", "hinglish-abuse-lstm")
 LABELS = ("O", "B-NEW_WORD", "I-NEW_WORD", "B-NEW_SENSE", "I-NEW_SENSE")
 EMBEDDING_SIZE, LSTM_SIZE, TRAINING_BATCH_SIZE = 100, 128, 32
+GLOSSARY_SIZE = 50_000
+SYLLABLES = {
+    "slang-bilstm-crf": list(map("".join, product("bdfgklmnprstvz", "aeiou"))),
+    "slang-ja-elmo-crf": list(map(chr, range(ord("ア"), ord("ン")))),
+}
 
 
 def loaded(model: str | None, texts: list[str]) -> Run:
@@ -27,6 +34,16 @@ def loaded(model: str | None, texts: list[str]) -> Run:
 
     runner = slang_models.load(model)
     return runner.detect if hasattr(runner, "detect") else runner.moderate
+
+
+def with_large_glossary(model: str, syllables: list[str], texts: list[str]) -> Run:
+    """The terms are made up, and a fifth of them have two words."""
+    import slang_models
+
+    generator = random.Random(0)
+    words = ("".join(generator.choices(syllables, k=generator.randint(3, 5))) for _ in count())
+    terms = [" ".join(islice(words, 1 + (at % 5 == 0))) for at in range(GLOSSARY_SIZE)]
+    return slang_models.load(model, glossary=terms, meanings=False).detect
 
 
 def our_pipeline(model: str, device: str, texts: list[str]) -> Run:
@@ -182,6 +199,7 @@ SYSTEMS: dict[str, Callable[[list[str]], Run]] = {
     "load()": partial(loaded, None),
     **{f"load, {name}": partial(loaded, name) for name in BUNDLED},
     **{f"pipeline, {name}": partial(our_pipeline, name, "cpu") for name in BUNDLED},
+    **{f"large glossary, {name}": partial(with_large_glossary, name, own) for name, own in SYLLABLES.items()},
     "pipeline on a GPU": partial(our_pipeline, "slang-bilstm-crf", "cuda"),
     "stock pipeline, ours": stock_around_ours,
     "stock pipeline, trivial model": stock_around_nothing,

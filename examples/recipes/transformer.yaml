@@ -1,4 +1,4 @@
-# The teacher of slang-bilstm-crf, and the most accurate English tagger. It needs a GPU.
+# The most accurate English network, and an optional teacher for slang-bilstm-crf. It needs a GPU.
 language: english
 corpus: social
 base_model: FacebookAI/roberta-large

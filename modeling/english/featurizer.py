@@ -1,19 +1,24 @@
 """The English featurizer: whole words, each with its characters, shape and hashes."""
 
+import re
 import struct
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any, ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 from tokenizers import Regex, Tokenizer, normalizers, pre_tokenizers
 
-from ..text.count_table import Tables
-from ..text.encoded_texts import Arrays, EncodedTexts, Offsets
+from ..text.count_table import CountTable, Tables
+from ..text.encoded_texts import Arrays, EncodedTexts, Integers, Offsets
 from ..text.featurizer import BOUNDARY_ID, BOUNDARY_TOKEN, UNKNOWN_ID, Featurizer, TokenCache
-from ..text.hashing import distinct_spellings, hash_text
+from ..text.hashing import distinct_spellings, hash_text, hash_texts
+from ..text.scripts import KANA, KANJI
 from ..text.seen_text import as_seen, given_offsets
+from ..text.terms import Matches, find_terms
 from . import spelling
 from .collocations import COLLOCATION_FEATURES, collocation_features
 from .pos_counts import POS_FEATURES, pos_counts, pos_tagger_inputs
@@ -23,6 +28,10 @@ NUM_CHARS = 256
 DICTIONARY_FLAGS = 8
 _STOPS = tuple(".,!?")
 _TABLES = "encoder.features."
+DICTIONARY_TABLE, STANDARD_FLAG = f"{_TABLES}dictionary", 2
+_PLACES_OF_BYTES = np.array([2**31, 2**39, 2**47, 2**55])
+_PLAIN_PHRASE = re.compile("[a-z]+(?:[ -][a-z]+)*")
+_BETWEEN_WORDS, _JAPANESE = re.compile(r"(?<=\w)(?:-| +)(?=\w)"), re.compile(f"[{KANA}{KANJI}]")
 _BITS_OF_FLAGS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little").astype(np.float32)
 
 _ROW = struct.Struct(f"<4i{WORD_WIDTH}s")
@@ -94,13 +103,53 @@ class EnglishFeaturizer(Featurizer):
         if not token:
             boundary = hash_text(BOUNDARY_TOKEN)
             return _ROW.pack(BOUNDARY_ID, spelling.Shape.NONE, boundary, boundary, b"")
-        rank = self.vocabulary.get
-        form = spelling.unstretch(spelling.plain_form(token), rank)
+        form = self.as_read(token)
         chars = form.encode()
         if len(chars) > WORD_WIDTH:
             chars = chars[: WORD_WIDTH // 2] + chars[-WORD_WIDTH // 2 :]
-        word_id = rank(form) or UNKNOWN_ID
+        word_id = self.vocabulary.get(form) or UNKNOWN_ID
         return _ROW.pack(word_id, spelling.shape(token, form), hash_text(form), hash_text(spelling.stem(form)), chars)
+
+    def as_read(self, word: str) -> str:
+        return spelling.unstretch(spelling.plain_form(word), self.vocabulary.get)
+
+    def can_read(self, term: str) -> bool:
+        """All handles have one form, and so have all addresses."""
+        if term.isascii() and term.isalnum():
+            return True
+        return not _JAPANESE.search(term) and set(spelling.HIDDEN_FORMS).isdisjoint(self._forms_of(term))
+
+    def respellings(self, term: str, inflected: Sequence[str], *, guess: bool) -> list[str]:
+        """With a hyphen, a space or neither, and with no apostrophe."""
+        if term.isalnum():
+            return []
+        parts = [_BETWEEN_WORDS.split(own) for own in (term, *inflected)]
+        forms = [joint.join(own) for own in parts for joint in (" ", "-", "")]
+        return forms + [own.replace("'", "") for own in forms if "'" in own]
+
+    def stretched(self, term: str) -> list[str]:
+        if len(term) < 3 or not term.isalpha():
+            return []
+        return [self.as_read(own) for own in {spelling.DOUBLE_LETTER.sub(_tripled, term), term + term[-1]} - {term}]
+
+    def keys_of_terms(self, terms: Sequence[str]) -> tuple[Integers, Integers]:
+        of_terms = [(term,) if term.isascii() and term.isalpha() else self._forms_of(term) for term in terms]
+        forms = list(chain.from_iterable(of_terms))
+        starts = np.array(list(map(str.encode, forms)), "S4").view(np.uint8).reshape(-1, 4)
+        return _term_keys(hash_texts(forms), starts), np.fromiter(map(len, of_terms), np.int64, len(terms))
+
+    def _forms_of(self, text: str) -> list[str]:
+        if _PLAIN_PHRASE.fullmatch(text):
+            return list(map(self._forms.__getitem__, text.replace("-", " - ").split()))
+        return [self._forms[text[start:end]] for start, end in self.find_tokens(text)]
+
+    @cached_property
+    def _forms(self) -> TokenCache:
+        return TokenCache(self.as_read)
+
+    @classmethod
+    def match(cls, inputs: Arrays, terms: CountTable) -> Matches:
+        return find_terms(terms, _term_keys(inputs["word_hashes"], inputs["char_ids"]))
 
     @classmethod
     def look_up(cls, windows: Arrays, tables: Tables, config: Any) -> Arrays:
@@ -112,7 +161,7 @@ class EnglishFeaturizer(Featurizer):
         if "char_cnn" in wanted:
             inputs["spellings"], inputs["char_cnn"] = distinct_spellings(windows["char_ids"])
         if "dictionary" in wanted:
-            inputs["dictionary"] = _BITS_OF_FLAGS.take(tables[f"{_TABLES}dictionary"](hashes)[..., 0], axis=0)
+            inputs["dictionary"] = _BITS_OF_FLAGS.take(tables[DICTIONARY_TABLE](hashes)[..., 0], axis=0)
         if "word_list" in wanted:
             inputs["word_list"] = cls.word_list_features(windows, tables, config)
         if not wanted.isdisjoint(COLLOCATION_FEATURES):
@@ -122,6 +171,15 @@ class EnglishFeaturizer(Featurizer):
             words, tags = (tables[f"{_TABLES}pos_tagger.{name}_counts"] for name in ("word", "tag"))
             inputs |= pos_tagger_inputs(windows, words) | pos_counts(hashes, words, tags, len(config.pos_tags) + 1)
         return inputs
+
+
+def _tripled(double: re.Match[str]) -> str:
+    return double[1] * 3
+
+
+def _term_keys(word_hashes: Integers, char_ids: NDArray[Any]) -> Integers:
+    """With a word's first four bytes, since among a large glossary's forms some would share a plain word's hash."""
+    return char_ids[:, :4] @ _PLACES_OF_BYTES + word_hashes
 
 
 def _unpack(rows: bytes) -> Arrays:

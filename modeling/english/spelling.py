@@ -38,6 +38,8 @@ _ADDRESS = re.compile(r"https?://|www\.|.*\w\.(?:com|org|net|edu|gov|io)\b|.+@.+
 _HANDLE = re.compile(r"(?:@|/?[ru]/)\w")
 _STRETCH, _FINAL_DOUBLE = re.compile(STRETCH), re.compile(r"(.)\1\Z", re.DOTALL)
 _INFLECTION = re.compile(r"(?<=\w{3})(?:ings?|in|ed|ers?|iest|est|ies|ied|ier|es|[szy]|ie|e)$")
+DOUBLE_LETTER = re.compile(r"([a-z])\1")
+HIDDEN_FORMS = _ADDRESS_FORM, _HANDLE_FORM = "http://", "@user"
 _LONGEST_FORM = 100
 _MOST_STRETCHES = 4
 # A doubled letter is kept unless the single one makes a far commoner word: "good", not "god"; "so", not "soo".
@@ -64,8 +66,8 @@ def plain_form(token: str) -> str:
         return token.lower()
     form = unicodedata.normalize("NFKC", token.translate(_PLAIN_QUOTES)).lower()
     if _ADDRESS.match(form[:_LONGEST_FORM]):
-        return "http://"
-    return "@user" if _HANDLE.match(form) else form
+        return _ADDRESS_FORM
+    return _HANDLE_FORM if _HANDLE.match(form) else form
 
 
 def is_stretched(form: str) -> bool:
@@ -95,7 +97,7 @@ def stem(form: str) -> str:
 def shape(token: str, form: str) -> Shape:
     if form.isalpha() and token.islower():
         return Shape.LOWER
-    if form in ("http://", "@user"):
+    if form in HIDDEN_FORMS:
         return Shape.ADDRESS
     if form.startswith("#") and len(form) > 1:
         return Shape.HASHTAG

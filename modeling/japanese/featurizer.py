@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, ClassVar
 
 import numpy as np
@@ -15,14 +15,17 @@ from ..text.decoding import Units
 from ..text.encoded_texts import Arrays, EncodedTexts, Flags, Integers, Offsets
 from ..text.featurizer import BOUNDARY_ID, BOUNDARY_TOKEN, UNKNOWN_ID, Featurizer
 from ..text.hashing import hash_pair, hash_text
-from ..text.scripts import fold_kana
+from ..text.scripts import fold_kana, to_katakana
+from ..text.terms import Matches, find_terms
 from ..text.word_lists import match_word_lists
-from .characters import TOKEN_PATTERN, Place, Script, normal_form, script
+from .characters import ADDRESS, TOKEN_PATTERN, Place, Script, normal_form, script
+from .edges import stand_alone
 from .language import without_other_languages
 from .segmentation import Words, segment
 
 _ROW = struct.Struct("<4i")
 _BOUNDARY_HASH = hash_text(BOUNDARY_TOKEN)
+_LONGEST_LAUGH, _LONGEST_VOWEL = 40, 4
 _WHOLE_WORD = Place.STARTS_WORD | Place.ENDS_WORD
 
 
@@ -103,6 +106,34 @@ class JapaneseFeaturizer(Featurizer):
             starts = np.flatnonzero(_starts_word(encoded.row(index))).tolist()
             yield [(offsets[first][0], offsets[end - 1][1]) for first, end in pairwise([*starts, len(offsets)])]
 
+    def can_read(self, term: str) -> bool:
+        """All addresses and handles have one form."""
+        return term.isalnum() or all(normal_form(term[start:end]) != ADDRESS for start, end in self.find_tokens(term))
+
+    def respellings(self, term: str, inflected: Sequence[str], *, guess: bool) -> list[str]:
+        """In the other kana, unless the term is so short that it would be another word."""
+        if len(term) < (3 if guess else 5) or term.isascii():
+            return []
+        # An ending stays in hiragana, as in ググる.
+        stem = term[:-1] if inflected else term
+        others = {fold_kana(stem), to_katakana(stem)} - {stem}
+        return [to_katakana(term), *(other + form[len(stem) :] for other in others for form in (term, *inflected))]
+
+    def stretched(self, term: str) -> list[str]:
+        longest = _LONGEST_LAUGH if term == "w" else _LONGEST_VOWEL if term.endswith("ー") else 0
+        return [term + term[-1] * more for more in range(1, longest)]
+
+    def keys_of_terms(self, terms: Sequence[str]) -> tuple[Integers, Integers]:
+        tokens = [own if own.isalnum() else [own[start:end] for start, end in self.find_tokens(own)] for own in terms]
+        rows = b"".join(map(self.token_rows.__getitem__, chain.from_iterable(tokens)))
+        _, scripts, char_hashes, _ = np.frombuffer(rows, "<i4").reshape(-1, 4).T
+        return _term_keys(char_hashes, scripts), np.fromiter(map(len, tokens), np.int64, len(terms))
+
+    @classmethod
+    def match(cls, inputs: Arrays, terms: CountTable) -> Matches:
+        matches = find_terms(terms, _term_keys(inputs["char_hashes"], inputs["script_ids"]))
+        return matches.take(stand_alone(matches, inputs["place_ids"], inputs["script_ids"]))
+
     @classmethod
     def look_up(cls, windows: Arrays, tables: Tables, config: Any) -> Arrays:
         inputs = {name: windows[name] for name in ("place_ids", "pos_ids", "script_ids")}
@@ -141,6 +172,11 @@ def group_into_words(rows: Arrays, word_ids: CountTable) -> Arrays:
     shares = (mask / np.maximum(lengths, 1)[word_of]).astype(np.float32)
     alignment = {"mask": mask, "word_mask": word_mask, "word_of": word_of, "shares": shares}
     return alignment | {"char_ids": rows["input_ids"], "word_ids": ids}
+
+
+def _term_keys(char_hashes: Integers, script_ids: Integers) -> Integers:
+    """They tell the kana apart, since レス is slang and れす is not."""
+    return char_hashes + (script_ids == Script.KATAKANA.value) * np.int64(2**31)
 
 
 def _starts_word(inputs: Arrays) -> Flags:

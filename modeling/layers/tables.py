@@ -6,21 +6,21 @@ import torch
 from torch import Tensor, nn
 
 from ..text.count_table import CountTable
-from ..text.hashing import HASH_MASK
 
 
 class StoredTable(nn.Module):
     keys: Tensor
     values: Tensor
 
-    def __init__(self, *, columns: int, dtype: torch.dtype = torch.int32) -> None:
+    def __init__(self, *, columns: int, dtype: torch.dtype = torch.int32, key_type: torch.dtype = torch.int32) -> None:
         super().__init__()
-        self.register_buffer("keys", torch.full((1,), HASH_MASK, dtype=torch.int32))
+        self.last_key = torch.iinfo(key_type).max
+        self.register_buffer("keys", torch.full((1,), self.last_key, dtype=key_type))
         self.register_buffer("values", torch.zeros(1, columns, dtype=dtype))
 
     def resize(self, size: int) -> None:
         """Empty the table, with room for a checkpoint's `size` rows."""
-        self.keys = self.keys.new_full((size + 1,), HASH_MASK)
+        self.keys = self.keys.new_full((size + 1,), self.last_key)
         self.values = self.values.new_zeros(size + 1, self.values.shape[1])
 
     @property

@@ -69,6 +69,9 @@ class BioScheme:
         # These two are (previous tag, tag).
         self.continues = (self.later_tags[:, None] == tags) & may_continue
         self.may_follow = self.may_start | self.continues
+        # (3, tags): the tags that open a span, those that continue one, and `O`.
+        outside = tags == self.outside
+        self.roles = np.array([self.may_start > outside, self.continues.any(0), outside], np.float32)
 
     def find_spans(self, tags: Integers, text_starts: Integers) -> TokenSpans:
         """Group the tags of texts, end to end, as the stock pipeline does: a stray `I-` opens a span."""

@@ -6,8 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .hashing import HASH_MASK
-
 
 class CountTable(NamedTuple):
     """Maps a hash to a row of integers, and a hash that it lacks to zeros.
@@ -15,12 +13,12 @@ class CountTable(NamedTuple):
     The keys are sorted. The last row holds the largest key and zeros, so every search ends inside the table.
     """
 
-    keys: NDArray[np.int32]
+    keys: NDArray[Any]
     values: NDArray[Any]
 
     @staticmethod
-    def from_sorted(keys: NDArray[Any], values: NDArray[Any]) -> "CountTable":
-        return CountTable(np.append(keys, HASH_MASK).astype(np.int32), np.pad(values, ((0, 1), (0, 0))))
+    def from_sorted(keys: NDArray[Any], values: NDArray[Any], key_type: Any = np.int32) -> "CountTable":
+        return CountTable(np.append(keys, np.iinfo(key_type).max).astype(key_type), np.pad(values, ((0, 1), (0, 0))))
 
     @staticmethod
     def from_rows(rows: Mapping[int, Sequence[int]], columns: int) -> "CountTable":
@@ -30,7 +28,7 @@ class CountTable(NamedTuple):
 
     def __call__(self, hashes: NDArray[Any]) -> NDArray[Any]:
         """Map (...) to (..., columns)."""
-        wanted = hashes.astype(np.int32, copy=False)
+        wanted = hashes.astype(self.keys.dtype, copy=False)
         rows = self.keys.searchsorted(wanted)
         rows[self.keys.take(rows) != wanted] = -1
         return self.values.take(rows, axis=0)

@@ -1,10 +1,13 @@
 """From a network's scores to each token's tag: whole words, the threshold, and logits that any pipeline can read."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from .bio import BioScheme
 from .chain import Chain, Decoding
 from .encoded_texts import EncodedTexts, Flags, Floats, Integers
+from .terms import Matches, term_scores
 
 # Far enough above float32's rounding that a softmax keeps the order.
 _WINNING_FACTOR = 1.0001
@@ -36,6 +39,18 @@ class Units:
             begins = np.isin(of_pieces, scheme.first_tags) & (of_pieces != scheme.outside)
             labels[(self.opens.cumsum() - 1)[begins]] = of_pieces[begins]
         return labels
+
+    def with_terms(
+        self, scores: Floats, matches: Matches, scheme: BioScheme, weights: Mapping[str, float] | None
+    ) -> Floats:
+        """The tokens' scores, with a glossary's weights added. A match counts for each word that it touches."""
+        if self.opens is None:
+            return scores + term_scores(matches, len(scores), scheme, weights)
+        first, last = (self.firsts.searchsorted(at, "right") - 1 for at in (matches.first, matches.last))
+        of_words = Matches(first, last - first + 1, matches.uses).without_overlaps()
+        changes = np.zeros_like(scores)
+        changes[self.firsts] = term_scores(of_words, len(self.firsts), scheme, weights)
+        return scores + changes
 
     def decode(self, scores: Floats, chain: Chain, scheme: BioScheme, threshold: float) -> Decoding:
         """The result for every token. One that is not tagged, such as a boundary, is certain to be `O`.

@@ -11,11 +11,12 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer, models, processors
 
 from .bio import BioScheme, labels_of
-from .count_table import Tables
+from .count_table import CountTable, Tables
 from .decoding import Units
-from .encoded_texts import Arrays, EncodedTexts, Floats, Offsets
+from .encoded_texts import Arrays, EncodedTexts, Floats, Integers, Offsets
 from .limits import checked_text
 from .seen_text import as_seen, given_offsets
+from .terms import Matches
 from .word_lists import match_word_lists
 
 # The boundary token starts and ends every text, so that an empty text still has tokens.
@@ -159,6 +160,31 @@ class Featurizer:
     @classmethod
     def units(cls, encoded: EncodedTexts, config: Any) -> Units:
         return Units(encoded, encoded.inputs["input_ids"] != BOUNDARY_ID)
+
+    def as_read(self, word: str) -> str:
+        """The spelling that a word in lower case is taken for."""
+        return word
+
+    def can_read(self, term: str) -> bool:
+        """Whether a glossary's term, in lower case, can be told from other text by its tokens."""
+        raise NotImplementedError
+
+    def respellings(self, term: str, inflected: Sequence[str], *, guess: bool) -> list[str]:
+        """Other ways to write a term and its `inflected` forms. `guess` adds the less likely ones."""
+        raise NotImplementedError
+
+    def stretched(self, term: str) -> list[str]:
+        """What else a term is read as when its letters are drawn out."""
+        raise NotImplementedError
+
+    def keys_of_terms(self, terms: Sequence[str]) -> tuple[Integers, Integers]:
+        """For terms `as_read`: the keys that `match` gives their tokens, end to end, and how many each term has."""
+        raise NotImplementedError
+
+    @classmethod
+    def match(cls, inputs: Arrays, terms: CountTable) -> Matches:
+        """Where the terms are in texts end to end."""
+        raise NotImplementedError
 
     @classmethod
     def word_list_features(cls, windows: Arrays, tables: Tables, config: Any) -> Floats:

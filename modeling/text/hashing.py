@@ -2,6 +2,7 @@
 
 import random
 import zlib
+from collections.abc import Collection
 from functools import cache
 from typing import Any, TypeVar
 
@@ -21,6 +22,10 @@ Hash = TypeVar("Hash", int, Integers)
 def hash_text(text: str) -> int:
     """A stable 31-bit hash. Zero is kept for padding."""
     return zlib.crc32(text.encode()) % HASH_MASK + 1
+
+
+def hash_texts(texts: Collection[str]) -> Integers:
+    return np.fromiter(map(zlib.crc32, map(str.encode, texts)), np.int64, len(texts)) % HASH_MASK + 1
 
 
 def hash_pair(first: Hash, second: Hash) -> Hash:

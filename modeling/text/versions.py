@@ -1,6 +1,6 @@
 """The version of the checkpoints' format. A change to tensor names, token forms or hashes needs a new one."""
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def check_format_version(version: int) -> None:

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import Any, TextIO
 
 from ..checkpoints import CLASSIFICATION, CLASSIFIER, TAGGING, resolve
-from ..glossary.entries import Glossaries
 from ..inference.batching import chunks
 from ..inference.loading import load
 from ..inference.results import Result
@@ -27,6 +26,7 @@ from .output import open_output
 from .writers import CsvFormatter, format_jsonl, format_pretty
 
 _TASKS = {"tag": TAGGING, "moderate": CLASSIFICATION}
+_TAGGING_OPTIONS = ("threshold", "glossary", "ignore", "kinds")
 _FORMAT_OF_EXTENSION = {"csv": "csv", "jsonl": "jsonl", "ndjson": "jsonl"}
 _UNWRITTEN = ("tsv", "json", "parquet", "xlsx", "xls", "ods", "html", "htm", "xml", "pdf", "docx", "zip", "bz2", "xz")
 
@@ -48,10 +48,7 @@ def annotate(options: Namespace) -> None:
     # Excel takes a CSV file with no byte-order mark for the computer's old code page.
     with open_output(options.output, inputs, "utf-8-sig" if output_format == "csv" else "utf-8") as file:
         row_chunks = [given] if given else _read_chunks(source)
-        run, format_lines = (
-            _annotator(options, Glossaries(getattr(options, "glossary", None))),
-            _formatter(output_format, file),
-        )
+        run, format_lines = _annotator(options), _formatter(output_format, file)
         is_empty = True
         for rows in row_chunks if file.isatty() else _progress(row_chunks):
             texts, columns = zip(*rows, strict=True)
@@ -71,8 +68,7 @@ def report(options: Namespace) -> None:
         options.parser.error(f"a report is a web page: name a .html file, not {options.output}")
     source, failure = _source(options), None
     with open_output(options.output, [source.path, options.glossary]) as file:
-        row_chunks, glossaries = _read_chunks(source), Glossaries(options.glossary)
-        run = _annotator(options, glossaries)
+        row_chunks, run = _read_chunks(source), _annotator(options)
 
         def results_until_a_bad_row() -> Iterator[Result]:
             nonlocal failure
@@ -89,7 +85,7 @@ def report(options: Namespace) -> None:
         if "label" in head[0]:
             file.write(moderation_page(summarise_labels(chain(head, results)), name))
         else:
-            file.write(slang_page(summarise_slang(chain(head, results), glossaries.look_up), name))
+            file.write(slang_page(summarise_slang(chain(head, results)), name))
         file.flush()
         if failure:
             raise failure
@@ -99,7 +95,7 @@ def evaluate(options: Namespace) -> None:
     if (extension := Source(options.mistakes or "").extension) in {"csv", *_UNWRITTEN} - {"json"}:
         options.parser.error(f"can't write .{extension}: name a .jsonl file")
     source = _source(options)
-    with open_output(options.mistakes or os.devnull, [source.path]) as file:
+    with open_output(options.mistakes or os.devnull, [source.path, options.glossary]) as file:
         model = _load(options, options.model)
         from ..evaluation.mistakes import describe_evaluation, evaluate_classifier, evaluate_tagger
         from ..training.label_checks import check_offsets
@@ -172,17 +168,16 @@ def _formatter(output_format: str, file: TextIO) -> Callable[[Iterable[tuple[Res
     return lambda pairs: (format_pretty(result, colour=colour) for result, _ in pairs)
 
 
-def _annotator(options: Namespace, glossaries: Glossaries) -> Callable[[Collection[str]], Iterable[Result]]:
+def _annotator(options: Namespace) -> Callable[[Collection[str]], Iterable[Result]]:
     model = _load(options, options.model or (CLASSIFIER if options.command == "moderate" else None))
     if not isinstance(model, Detector):
         return model.moderate
-    return lambda texts: model.detect(texts, glossary=glossaries, meanings=not getattr(options, "no_meanings", False))
+    return lambda texts: model.detect(texts, meanings=not getattr(options, "no_meanings", False))
 
 
 def _load(options: Namespace, name: str | None) -> Any:
-    if getattr(options, "threshold", None) is None:
-        return load(name, task=_TASKS.get(options.command), device=options.device)
-    return load(name, task=TAGGING, device=options.device, threshold=options.threshold)
+    given = {key: value for key in _TAGGING_OPTIONS if (value := getattr(options, key, None)) is not None}
+    return load(name, task=TAGGING if given else _TASKS.get(options.command), device=options.device, **given)
 
 
 def _progress(row_chunks: Iterable[Chunk]) -> Iterator[Chunk]:

@@ -12,6 +12,7 @@ from typing import Any
 
 from wrapt import register_post_import_hook
 
+from ..glossary.entries import KINDS
 from ..reading.streams import DEFAULT_ENCODING
 from ..reading.texts import FORMATS
 from ..reports.plain_text import one_line
@@ -32,6 +33,16 @@ def probability(text: str) -> float:
     return value
 
 
+def listed(text: str) -> list[str]:
+    return [item for item in map(str.strip, text.split(",")) if item]
+
+
+def kinds(text: str) -> list[str]:
+    if not (chosen := listed(text.lower())) or not set(chosen) <= set(KINDS):
+        raise ArgumentTypeError(f"must be one or more of {','.join(KINDS)}")
+    return chosen
+
+
 def build_parser() -> ArgumentParser:
     reading, running, tagging, annotating, publishing = (ArgumentParser(add_help=False) for _ in range(5))
     reading.add_argument("--text-column", metavar="NAME", help="the column of texts, or a dotted path in JSON")
@@ -39,9 +50,10 @@ def build_parser() -> ArgumentParser:
     reading.add_argument("--encoding", default=DEFAULT_ENCODING, help="of the input (default: %(default)s)")
     running.add_argument("--device", help="such as cuda (default: the CPU; for a transformer, any GPU)")
     tagging.add_argument("--threshold", type=probability, help="drop the spans that score below this, from 0 to 1")
-    glossing = ArgumentParser(add_help=False)
-    glossing.add_argument(
-        "--glossary", metavar="FILE", help="a table of term and meaning, asked before the bundled one"
+    tagging.add_argument("--glossary", metavar="FILE", help="a table of your own terms, to find and explain")
+    tagging.add_argument("--ignore", metavar="TERMS", type=listed, action="extend", help="never spans, as in Lit,goat")
+    tagging.add_argument(
+        "--kinds", metavar="KINDS", type=kinds, action="extend", help=f"keep only these, of {','.join(KINDS)}"
     )
     annotating.add_argument("texts", nargs="*", metavar="TEXT", help="in quotes; with none, standard input is read")
     annotating.add_argument(
@@ -63,11 +75,11 @@ def build_parser() -> ArgumentParser:
         command.set_defaults(run=run, parser=command)
         return command
 
-    tag = add("tag", commands.annotate, "mark and explain slang", annotating, reading, tagging, glossing, running)
+    tag = add("tag", commands.annotate, "mark and explain slang", annotating, reading, tagging, running)
     tag.add_argument("--no-meanings", action="store_true", help="leave the meanings out")
     add("moderate", commands.annotate, "sort posts into benign, abusive and hate", annotating, reading, running)
 
-    report = add("report", commands.report, "write a web page about a file", reading, tagging, glossing, running)
+    report = add("report", commands.report, "write a web page about a file", reading, tagging, running)
     report.add_argument("input", metavar="FILE")
     report.add_argument("--output", metavar="FILE", default="report.html", help="(default: %(default)s)")
     report.add_argument("--model", help=f"{_MODEL}; hinglish-abuse-lstm gives a report for moderators")

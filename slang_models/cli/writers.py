@@ -82,7 +82,7 @@ def _rounded(result: Result) -> dict[str, Any]:
         return {**result, "scores": {label: round(score, 4) for label, score in result["scores"].items()}}
     spans = [
         {key: span[key] for key in ("start", "end", "word", "type")}
-        | {"score": round(span["score"], 4), "meaning": span.get("meaning")}
+        | {"score": round(span["score"], 4), **{key: span.get(key) for key in ("meaning", "term", "kind")}}
         for span in result["spans"]
     ]
     return {**result, "score": round(result["score"], 4), "spans": spans}

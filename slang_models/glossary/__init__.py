@@ -1,5 +1,1 @@
-"""The meanings of slang terms."""
-
-from .entries import bundled_glossary
-
-__all__ = ["bundled_glossary"]
+"""What is known about slang terms: their forms, senses and kinds, and how often each is slang."""

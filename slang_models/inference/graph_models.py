@@ -62,6 +62,9 @@ class GraphTagger(GraphModel, WindowedTagger):
     def chain(self) -> Chain:
         return self._chain
 
+    def terms(self) -> CountTable | None:
+        return self.tables.get("glossary")
+
 
 def read_config(folder: Path) -> dict[str, Any]:
     return json.loads((folder / "config.json").read_bytes())

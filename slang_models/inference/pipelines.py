@@ -8,6 +8,7 @@ from transformers import TextClassificationPipeline, TokenClassificationPipeline
 from transformers.pipelines.token_classification import AggregationStrategy
 
 from ..checkpoints import ENGLISH_TAGGER, TAGGING
+from ..spans import overlaps
 from .batching import answer_in_kind, checked_batch_size
 from .classifier import Classifier
 from .pretrained import checked_device, load_for_texts, runner_of
@@ -83,6 +84,12 @@ def _tokens(tagger: Tagger, texts: list[str], options: TaggingOptions) -> list[l
     encoded, decoding = tagger.decode(texts, options)
     labels = [tagger.model.scheme.labels[tag] for tag in decoding.tags.tolist()]
     scores, ignored = decoding.probabilities.max(1).tolist(), options.get("ignore_labels", ["O"])
+    if "ignore" in options or "kinds" in options:
+        results = tagger.detections(texts, encoded, decoding, options)
+        for result, first, offsets in zip(results, encoded.starts.tolist(), encoded.offsets, strict=True):
+            for at, token in enumerate(offsets, first):
+                if labels[at] != "O" and not overlaps(token, result["spans"]):
+                    labels[at], scores[at] = "O", 1.0
     return [
         [
             {"entity": label, "score": scores[first + at], "index": at, "word": text[start:end]}

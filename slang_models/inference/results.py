@@ -7,12 +7,16 @@ from typing import Any, TypedDict
 Result = Mapping[str, Any]
 
 
-class _Explained(TypedDict, total=False):
+class Explained(TypedDict, total=False):
+    """`term` is the headword of the glossary's entry. For a span that it lacks, that and `meaning` are None."""
+
     meaning: str | None
+    term: str | None
+    kind: str
 
 
-class FoundSpan(_Explained):
-    """`word` is `text[start:end]`, and `score` the mean probability of its tags. `meaning` comes when asked for."""
+class FoundSpan(Explained):
+    """`word` is `text[start:end]`, and `score` the mean probability of its tags. It is explained when asked for."""
 
     word: str
     start: int

@@ -2,25 +2,30 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable
-from itertools import chain
+from math import prod
 from typing import Any, TypedDict, cast, overload
 
-from ..glossary.entries import Glossaries, OwnGlossary
+from ..glossary.entries import KINDS, OwnGlossary
+from ..glossary.own import Glossaries
+from ..modeling.featurizers import FEATURIZER_OF_LANGUAGE
 from ..modeling.text.chain import Decoding
 from ..modeling.text.encoded_texts import EncodedTexts
-from ..modeling.text.featurizer import TextEncoder
+from ..modeling.text.featurizer import Featurizer, TextEncoder
 from ..modeling.text.models import TaggingModel
-from ..modeling.text.seen_text import as_seen
-from ..spans import tags_to_spans
+from ..modeling.text.terms import Matches
+from ..spans import in_other_tokens, tags_to_spans
 from .batching import answer_in_kind, checked_batch_size
-from .results import Detection
+from .choosing import Ignored, checked_kinds, explain
+from .results import Detection, FoundSpan
 
 
 class TaggingOptions(TypedDict, total=False):
     """These can be given when loading, or in a call:
     threshold: Drops the spans that score below it. The default is the model's.
-    meanings: If true, each span gets a `meaning` from the glossary, or None.
-    glossary: A user's own meanings, as a dict or a file, asked before the bundled ones. It turns `meanings` on.
+    meanings: If true, each span gets a `meaning`, `term` and `kind` from the glossary.
+    glossary: A user's own terms, to find and explain: a file, a dict or a list. It turns `meanings` on.
+    ignore: Terms that are never spans. One with a capital matches that spelling only.
+    kinds: The kinds of term to keep.
     ignore_labels: Span types to leave out.
     batch_size: The most texts in a batch. By default, a batch is filled up to a number of tokens.
     """
@@ -28,6 +33,8 @@ class TaggingOptions(TypedDict, total=False):
     threshold: float
     meanings: bool
     glossary: Glossaries
+    ignore: Ignored
+    kinds: frozenset[str]
     ignore_labels: list[str]
     batch_size: int
 
@@ -38,6 +45,8 @@ def checked_options(
     glossary: OwnGlossary | Glossaries | None = None,
     ignore_labels: list[str] | None = None,
     batch_size: int | None = None,
+    ignore: Iterable[str] | None = None,
+    kinds: Collection[str] | None = None,
 ) -> TaggingOptions:
     if threshold is not None and not 0 <= threshold <= 1:
         raise ValueError(f"threshold must be between 0 and 1, not {threshold}.")
@@ -45,6 +54,8 @@ def checked_options(
         "threshold": threshold,
         "meanings": True if meanings is None and glossary is not None else meanings,
         "glossary": glossary if glossary is None or isinstance(glossary, Glossaries) else Glossaries(glossary),
+        "ignore": None if ignore is None else Ignored.of(ignore),
+        "kinds": None if kinds is None else checked_kinds(kinds),
         "ignore_labels": ignore_labels,
         "batch_size": checked_batch_size(batch_size),
     }
@@ -88,21 +99,48 @@ class Tagger(Detector):
         check_labels(self.options.get("ignore_labels", ()), {*model.scheme.labels, *model.scheme.types})
 
     def decode(self, texts: list[str], options: TaggingOptions) -> tuple[EncodedTexts, Decoding]:
-        encoded = self.featurizer.encode_texts(texts)
-        return encoded, self.model.decode(encoded, options.get("threshold"), options.get("batch_size"))
+        encoded, glossary = self.featurizer.encode_texts(texts), options.get("glossary")
+        own = self._match(glossary, texts, encoded) if glossary and glossary.own else None
+        return encoded, self.model.decode(encoded, options.get("threshold"), options.get("batch_size"), own)
+
+    def _match(self, glossary: Glossaries, texts: list[str], encoded: EncodedTexts) -> Matches:
+        if isinstance(self.featurizer, Featurizer):
+            return self.featurizer.match(encoded.inputs, glossary.own_terms(self.featurizer))
+        # A transformer's tokens are pieces of words, so the terms are found among our own tokens.
+        ours = FEATURIZER_OF_LANGUAGE.get(self.language, FEATURIZER_OF_LANGUAGE["en"])()
+        words = ours.encode_texts(texts)
+        return in_other_tokens(ours.match(words.inputs, glossary.own_terms(ours)), words, encoded)
 
     def detect_chunk(self, texts: list[str], options: TaggingOptions) -> list[Detection]:
-        if ignored := options.get("ignore_labels"):
-            check_labels(ignored, {"O", *self.model.scheme.types})
-        encoded, decoding = self.decode(texts, options)
+        if "ignore_labels" in options:
+            check_labels(options["ignore_labels"], {"O", *self.model.scheme.types})
+        return self.detections(texts, *self.decode(texts, options), options)
+
+    def detections(
+        self, texts: list[str], encoded: EncodedTexts, decoding: Decoding, options: TaggingOptions
+    ) -> list[Detection]:
         found = tags_to_spans(decoding.tags, decoding.probabilities, texts, encoded, self.model.scheme)
-        if ignored:
-            found = [[span for span in spans if span["type"] not in ignored] for spans in found]
-        if options.get("meanings"):
-            glossary = (options.get("glossary") or Glossaries()).of(self.language)
-            for span in chain.from_iterable(found):
-                span["meaning"] = glossary.meaning(as_seen(span["word"]))
+        scores = decoding.sentence_scores.tolist()
+        if options.get("meanings") or not options.keys().isdisjoint(("ignore", "kinds", "ignore_labels")):
+            glossaries = options.get("glossary") or Glossaries()
+            for row, (text, spans) in enumerate(zip(texts, found, strict=True)):
+                found[row] = kept = spans and self._wanted(text, spans, glossaries, options)
+                if len(kept) < len(spans):
+                    # The model's score counts the spans that were dropped.
+                    scores[row] = 1 - prod((1 - span["score"] for span in kept), start=1.0)
         return [
             {"text": text, "language": self.language, "has_slang": bool(spans), "score": score, "spans": spans}
-            for text, spans, score in zip(texts, found, decoding.sentence_scores.tolist(), strict=True)
+            for text, spans, score in zip(texts, found, scores, strict=True)
         ]
+
+    def _wanted(
+        self, text: str, spans: list[FoundSpan], glossaries: Glossaries, options: TaggingOptions
+    ) -> list[FoundSpan]:
+        kept, ignored = [], options.get("ignore")
+        for span in spans:
+            explained = explain(sense := glossaries.sense(self.language, text, span["start"], span["end"]))
+            if span["type"] in options.get("ignore_labels", ()) or explained["kind"] not in options.get("kinds", KINDS):
+                continue
+            if not (ignored and ignored.has(span["word"], sense)):
+                kept.append(cast(FoundSpan, span | explained) if options.get("meanings") else span)
+        return kept

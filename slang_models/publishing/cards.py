@@ -22,6 +22,7 @@ _OPEN_LICENCES = ("mit", "apache-2.0", "bsd-2-clause", "bsd-3-clause", "cc0-1.0"
 _SECTION_TO_KEEP = re.compile(
     r"^## (?:Data and licence|Limits|What it cannot do)\n.*?(?=^## |\Z)", re.MULTILINE | re.DOTALL
 )
+_NO_TEXT = "A model for the slang-models library. Its data and limits were not recorded."
 _TASKS = {"TokenClassification": TAGGING, "SequenceClassification": CLASSIFICATION}
 _templates = Environment(loader=PackageLoader(__package__), undefined=StrictUndefined, trim_blocks=True)
 _templates.filters["percent"] = "{:.1%}".format
@@ -42,9 +43,9 @@ def make_card(config: PreTrainedConfig, architecture: str, card: Mapping[str, st
         pipeline_tag=next((task for end, task in _TASKS.items() if end in architecture), "feature-extraction"),
         tags=["slang-models"],
     )
-    return ModelCard(
-        render("model", metadata=metadata, card={"name": config.model_type, **card}, results=results) + "\n"
-    )
+    summary, heading, sections = card.get("text", _NO_TEXT).partition("\n## ")
+    parts = {"name": card.get("name", config.model_type), "summary": summary, "sections": heading + sections}
+    return ModelCard(render("model", metadata=metadata, results=results, **parts) + "\n")
 
 
 def inherited_card(base_model: str, data: str) -> dict[str, str]:
@@ -68,15 +69,19 @@ def stricter_licence(of_base: str, of_data: str) -> str:
     return of_data if of_base in _OPEN_LICENCES else of_base
 
 
-def describe_scores(scores: Mapping[str, Any], data: str) -> str:
-    """A table of scores named like `test_span_f1`, and a sentence for each of the other kinds."""
+def describe_scores(scores: Mapping[str, Any], data: str, about_recent: str = "") -> str:
+    """Any scores on recent posts, a table of those named like `test_span_f1`, and a sentence for each other kind."""
     splits = [split for split in _SPLITS if any(name.startswith(f"{split}_") for name in scores)]
     last = splits[-1]
     groups = [name[len(last) + 1 : -3] for name in scores if name.startswith(last) and name.endswith("_f1")]
     columns = [*((split, "f1") for split in splits[:-1]), *((last, measure) for measure in _MEASURES)]
     header = ["Measure", *(f"{_SPLITS[split]} {measure.replace('f1', 'F1')}" for split, measure in columns)]
     rows = {group: [scores.get(f"{split}_{group}_{measure}") for split, measure in columns] for group in groups}
-    return render("scores", scores=scores, data=data, split=last, table=markdown_table(header, rows))
+    described = render("scores", scores=scores, data=data, split=last, table=markdown_table(header, rows))
+    if "recent" not in scores:
+        return described
+    table = markdown_table(["Posts", "This model", "A word list"], scores["recent"]["span_f1"])
+    return f"{render('recent', scores=scores['recent'], about=about_recent, table=table)}\n\n{described}"
 
 
 def describe_moderation(scores: Mapping[str, Any], corpus: str, labels: Sequence[str]) -> str:

@@ -17,10 +17,14 @@ def fold(name: Any) -> str:
     return normalize("NFKC", str(name)).strip().casefold().rstrip(".。")
 
 
+class NoTextColumn(ValueError):
+    pass
+
+
 def no_text_column(source: Source, names: Iterable[Any], advice: str = "") -> ValueError:
     problem = f"has no single column {source.text_column!r}" if source.text_column else "has no obvious column of texts"
     listed = ", ".join([repr(str(name)[:60]) for name in names][:40])
-    return ValueError(f"{source} {problem}. It has {listed or 'nothing'}. Name one with --text-column.{advice}")
+    return NoTextColumn(f"{source} {problem}. It has {listed or 'nothing'}. Name one with --text-column.{advice}")
 
 
 def split_off_texts(records: Iterable[tuple[str, Any]], source: Source, *, whole: bool = False) -> Iterator[Record]:

@@ -2,10 +2,9 @@
 
 import heapq
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from ..glossary.entries import Entry
 from ..glossary.inflection import plain_spelling
 from ..inference.results import Result
 
@@ -20,10 +19,16 @@ class Term:
     """`examples` are the surest distinct uses, as (score, a result cut down to the span's surroundings)."""
 
     name: str
-    meaning: str | None
+    is_listed: bool
     span_type: str
     uses: int = 0
     examples: list[tuple[float, Result]] = field(default_factory=list)
+    senses: Counter[str | None] = field(default_factory=Counter)
+
+    @property
+    def meaning(self) -> str:
+        """The senses that were used, the commonest first."""
+        return "; ".join(meaning for meaning, _ in self.senses.most_common() if meaning)
 
 
 @dataclass
@@ -45,20 +50,19 @@ class LabelSummary:
     surest: dict[str, list[tuple[float, Result]]] = field(default_factory=dict)
 
 
-def summarise_slang(results: Iterable[Result], look_up: Callable[[str, str], Entry | None]) -> SlangSummary:
-    """Uses of one glossary entry count as one term. `look_up` takes a language and a word. Blank texts don't count."""
+def summarise_slang(results: Iterable[Result]) -> SlangSummary:
+    """The results need meanings. Uses of one glossary entry count as one term. Blank texts don't count."""
     summary = SlangSummary()
     for result in results:
         summary.texts += bool(result["text"].strip())
         summary.with_slang += result["has_slang"]
         summary.spans += len(result["spans"])
         for span in result["spans"]:
-            word = span["word"][:_LONGEST_TERM]
-            name, meaning = look_up(result["language"], word) or (word.casefold(), None)
-            term = summary.terms.setdefault(
-                name if meaning else plain_spelling(name), Term(name, meaning, span["type"])
-            )
-            term.uses += 1
+            name = span["term"] or span["word"][:_LONGEST_TERM].casefold()
+            if (key := span["term"] or plain_spelling(name)) not in summary.terms:
+                summary.terms[key] = Term(name, span["term"] is not None, span["type"])
+            (term := summary.terms[key]).uses += 1
+            term.senses[span["meaning"]] += 1
             if len(term.examples) < _EXAMPLES or span["score"] > term.examples[-1][0]:
                 _keep_surest(term.examples, span["score"], _around(span, result), _EXAMPLES)
         if len(summary.terms) > _MOST_TERMS:

@@ -36,7 +36,8 @@ def test_jsonl(run):
     result = json.loads(run("--format", "jsonl", "oh lol")[1])
     assert list(result) == ["text", "language", "has_slang", "score", "spans"]
     (span,) = result["spans"]
-    assert span == {"start": 3, "end": 6, "word": "lol", "type": "NEW_WORD", "score": span["score"], "meaning": None}
+    unexplained = {"meaning": None, "term": None, "kind": None}
+    assert span == {"start": 3, "end": 6, "word": "lol", "type": "NEW_WORD", "score": span["score"], **unexplained}
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])

@@ -1,7 +1,13 @@
+"""Looking terms up, choosing their senses, and the bundled files."""
+
+import numpy as np
 import pytest
 
 import slang_models
-from slang_models.glossary.entries import Glossary, bundled_glossary
+from slang_models.glossary.entries import KINDS, USES, Sense, read_bundled
+from slang_models.glossary.look_up import Glossary
+from slang_models.glossary.matching import bundled_terms
+from slang_models.glossary.senses import choose_sense
 
 TERMS = {
     "ghost": "to cut off contact",
@@ -13,7 +19,7 @@ TERMS = {
     "slap": "to be great",
 }
 TERMS |= {"ググる": "to search", "エモい": "moving", "w": "laughter", "as": "very"}
-GLOSSARY = Glossary([*((term, meaning, "") for term, meaning in TERMS.items()), ("blow it", "to fail", "blew it")])
+GLOSSARY = Glossary([*map(Sense, TERMS, TERMS.values()), Sense("blow it", "to fail", forms="blew it")])
 
 
 @pytest.mark.parametrize(
@@ -27,24 +33,44 @@ GLOSSARY = Glossary([*((term, meaning, "") for term, meaning in TERMS.items()), 
 )
 def test_a_term_is_found_across_case_and_inflection_but_never_guessed(word, term):
     entry = GLOSSARY.look_up(word)
-    assert (entry and entry.term) == term
+    assert (entry and entry[0].term) == term
 
 
-@pytest.mark.parametrize(("language", "word"), [("en", "Ghosted"), ("ja", "ワロタ")])
-def test_the_bundled_glossaries_load(language, word):
-    assert bundled_glossary(language).meaning(word)
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("what a zorp", "a fool"),
+        ("I'll zorp you later", "to phone"),
+        ("Zorp me, will you", "to phone"),
+        ("come, zorp. Me? No", "a fool"),
+        ("the mobiles all ring, zorp", "to phone"),
+        ("明日zorpする", "to phone"),
+    ],
+)
+def test_cues_choose_a_sense_and_without_any_it_is_the_first(text, meaning):
+    senses = [Sense("zorp", "a fool", cues="a ~"), Sense("zorp", "to phone", cues="~ you|~ me|mobile|ring|~する")]
+    start = text.lower().index("zorp")
+    assert choose_sense(senses, text, start, start + 4).meaning == meaning
 
 
-def test_meanings_are_an_option_and_a_users_glossary_comes_first(english, tmp_path):
-    assert "meaning" not in english("tbh lol")[0]
-    assert english("tbh lol", meanings=True)[0]["meaning"] == "to be honest"
-    (tmp_path / "own.csv").write_text("Term;Meaning\nLOL;League of Legends\n")
-    for own in (tmp_path / "own.csv", {"lol": "League of Legends"}):
-        spans = english.detect("tbh lol", glossary=own)["spans"]
-        assert [span["meaning"] for span in spans] == ["to be honest", "League of Legends"]
+def test_a_span_gets_the_one_sense_that_is_used(english):
+    results = english.detect(["missed the train, that's peak", "this episode is peak"], meanings=True)
+    unlucky, best = (result["spans"][0] for result in results)
+    assert unlucky["meaning"] == "unlucky" and "best" in best["meaning"]
+    assert (best["term"], best["kind"]) == ("peak", "slang")
 
 
-def test_a_glossary_with_no_meanings_is_refused(tmp_path):
-    (tmp_path / "own.csv").write_text("term,note\nlol,x\n")
-    with pytest.raises(ValueError, match=r"Line 2 .* needs a term and a meaning"):
-        slang_models.pipeline(glossary=tmp_path / "own.csv")
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_a_bundled_glossary_is_well_formed(language):
+    senses = read_bundled(language)
+    assert [sense for sense in senses if not (sense.meaning and sense.kind in KINDS and sense.use in USES)] == []
+    entries = Glossary(senses).entries.values()
+    assert [entry for entry in entries if len({sense.use for sense in entry}) > 1] == []
+    assert [entry for entry in entries if not all(sense.cues for sense in entry[1:])] == []
+
+
+@pytest.mark.parametrize("name", ["slang-bilstm-crf", "slang-ja-elmo-crf"])
+def test_a_bundled_model_holds_the_glossary_as_it_is_now(name):
+    """If this fails, run examples/update_glossary.py."""
+    tagger = slang_models.load(name)
+    assert all(map(np.array_equal, tagger.model.terms(), bundled_terms(tagger.featurizer)))

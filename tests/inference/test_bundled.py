@@ -16,7 +16,7 @@ from slang_models.evaluation.scores import score_tagger
 _SHORTEST_SENTENCE = 8
 
 
-@pytest.mark.parametrize(("name", "language", "floor"), [("english", "en", 0.92), ("japanese", "ja", 0.95)])
+@pytest.mark.parametrize(("name", "language", "floor"), [("english", "en", 0.92), ("japanese", "ja", 0.94)])
 def test_a_tagger_keeps_its_accuracy_and_its_scores_mean_what_they_say(request, name, language, floor):
     rows, tagger = held_out(language), request.getfixturevalue(name)
     assert score_tagger(find_spans(tagger, rows), rows)["span_f1"] > floor

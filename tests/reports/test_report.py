@@ -55,9 +55,10 @@ def test_a_moderation_report_has_counts_and_the_worst_posts(tmp_path):
 def test_terms_that_the_glossary_lacks_are_listed_in_bounded_memory(monkeypatch):
     monkeypatch.setattr(summaries, "_MOST_TERMS", 10)
     words = [word for at in range(99) for word in ("Zorp", f"w{at}")]
-    spans = ([{"start": 0, "end": len(word), "word": word, "type": "X", "score": 0.9}] for word in words)
+    unlisted = {"start": 0, "type": "X", "score": 0.9, "term": None, "meaning": None}
+    spans = ([{"end": len(word), "word": word, **unlisted}] for word in words)
     results = ({"text": own[0]["word"], "language": "en", "has_slang": True, "spans": own} for own in spans)
-    summary = summaries.summarise_slang(results, lambda language, word: None)
+    summary = summaries.summarise_slang(results)
     assert len(summary.terms) <= 10
     assert re.search(r"Not in the glossary.*zorp\|99\|", Page(slang_page(summary, "x")).text, re.DOTALL)
 

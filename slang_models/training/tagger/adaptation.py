@@ -1,10 +1,12 @@
-"""Readies one of our trained taggers for a lesson: its labels, vocabulary and word lists, and the examples."""
+"""Readies one of our trained taggers for a lesson: its labels, vocabulary and tables, and the examples."""
 
 import numpy as np
 
 from ...evaluation.scores import slang_forms
+from ...glossary.matching import listed_terms
 from ...modeling.tagger import TaggerPreTrainedModel
 from ...modeling.text.encoded_texts import EncodedTexts
+from ...modeling.text.terms import revised
 from ...modeling.tokenization import FeatureTokenizer
 from ...spans import span_types
 from ..privacy import shareable
@@ -24,10 +26,12 @@ def adapt_tagger(
     """Grow the model, and give its new tokenizer and the examples to train it on."""
     rows = lesson.corpus["train"]
     model.add_span_types(span_types(rows))
-    tokenizer = model.prepare_for_terms(
-        tokenizer, sorted(slang_forms(map(shareable, rows))), sorted(lesson.false_alarms)
-    )
+    marked = sorted(slang_forms(map(shareable, rows)))
+    tokenizer = model.prepare_for_terms(tokenizer, marked, sorted(lesson.false_alarms))
     featurizer = tokenizer.featurizer
+    if model.glossary is not None:
+        added, removed = (listed_terms(terms, featurizer) for terms in (marked, lesson.overturned))
+        model.glossary.table = revised(model.glossary.table, added, removed)
     if lesson.overturned:
         overturn(model, featurizer.encode_texts(sorted(lesson.overturned)))
     views = Views(count=min(-(-_FEWEST_OWN_EXAMPLES // len(rows)), _MOST_VIEWS), recased_share=0.2)

@@ -1,7 +1,7 @@
 """Turns labelled rows into a tagger's training examples."""
 
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -16,6 +16,7 @@ from ...spans import Row, spans_to_tags
 from ..batches import compact
 from ..privacy import shareable
 from .augmentation import add_asides, add_lead_ins, draw_spans, recase
+from .distractors import Distractors
 from .word_lists import Tally, word_lists_of
 
 
@@ -28,6 +29,9 @@ class Views:
         recased_share: The share of rows in a view whose case is changed.
         aside_share: The share of written rows with one span that get a second, such as "lol", at one end.
         lead_in_share: The share of rows that get other text in front.
+        name_share, emote_share, typo_share: For English, the shares of rows whose hidden names become made-up ones,
+            that get a made-up emote, and that get a typo.
+        short_share: For English, the share of rows that are cut down to one short clause.
         hidden_share: The share of slang forms that a fold's word lists lack, which teaches the model to find new slang.
         repeats: How many times a view holds each row of a `source`, where that isn't once. A fraction is a chance.
         fewest_uses: A word that is never slang is left out of the word lists unless it has this many uses.
@@ -37,6 +41,10 @@ class Views:
     recased_share: float = 0.0
     aside_share: float = 0.0
     lead_in_share: float = 0.0
+    name_share: float = 0.0
+    emote_share: float = 0.0
+    typo_share: float = 0.0
+    short_share: float = 0.0
     hidden_share: float = 0.0
     repeats: Mapping[str, float] = field(default_factory=dict)
     fewest_uses: int = 1
@@ -49,8 +57,11 @@ class Views:
         generator, numbers = random.Random(seed), np.random.default_rng(seed)
         repeats = np.array([self.repeats.get(row.get("source", ""), 1) for row in rows])
         views, is_private = [], any(shareable(row) is not row for row in rows)
+        changes = self._distractions(rows, generator)
         for _ in range(self.count):
             changed = add_asides(draw_spans(rows, generator), self.aside_share, generator)
+            for change, share in changes:
+                changed = [change(row) if generator.random() < share else row for row in changed]
             view = encode_rows(recase(changed, self.recased_share, generator), featurizer, label2id)
             if has_word_lists:
                 counted = encode_rows(list(map(shareable, changed)), featurizer, label2id) if is_private else view
@@ -63,6 +74,12 @@ class Views:
             likeliest = encode_rows(draw_spans(list(map(shareable, rows)), None), featurizer, label2id)
             Tally(model, likeliest, known=known, fewest_uses=self.fewest_uses).fill()
         return EncodedTexts.join(views)
+
+    def _distractions(self, rows: Sequence[Row], generator: random.Random) -> list[tuple[Callable[[Row], Row], float]]:
+        if not any(shares := (self.short_share, self.name_share, self.typo_share, self.emote_share)):
+            return []
+        made = Distractors(rows, generator)
+        return list(zip((made.shortened, made.with_names, made.with_typo, made.with_emote), shares, strict=True))
 
 
 def encode_rows(rows: Sequence[Row], featurizer: TextEncoder, label2id: Mapping[str, int]) -> EncodedTexts:

@@ -10,6 +10,7 @@ from ...modeling.configuration import TaggerConfig
 from ...modeling.english.featurizer import EnglishFeaturizer
 from ...modeling.featurizers import FEATURIZER_OF_TAGGER
 from ...modeling.japanese.featurizer import JapaneseFeaturizer
+from ...modeling.text.terms import WEIGHT_NAMES
 from ..command_line import recipe_parser
 from ..recipe import Recipe, build_config, from_settings
 from .english import EnglishResources
@@ -32,6 +33,9 @@ class TaggerRecipe(Recipe):
         teacher_labels: A file from `label_text.py`, whose rows join the training rows.
         resources: How the language's vocabulary, tables and vectors are made.
         views: The fields of `Views`.
+        glossary: If given, the trained model gets the bundled glossary, with these as its `glossary_weights`.
+        recent: A JSONL file of labelled posts, each with a `source`, that the card's `recent` describes. If the data
+            folder has it, the card leads with the scores on it.
     """
 
     language: str = "english"
@@ -40,6 +44,8 @@ class TaggerRecipe(Recipe):
     teacher_labels: str | None = None
     resources: dict[str, Any] = field(default_factory=dict)
     views: dict[str, Any] = field(default_factory=dict)
+    glossary: dict[str, float] | None = None
+    recent: str | None = None
 
     def training_views(self) -> Views:
         return from_settings(Views, self.views, "The recipe's views")
@@ -56,6 +62,8 @@ class TaggerRecipe(Recipe):
         if self.language not in RESOURCES:
             raise ValueError(f"The recipe's language must be one of {', '.join(RESOURCES)}, not {self.language}.")
         self.training_views()
+        if self.glossary is not None and (self.base_model or set(self.glossary) != set(WEIGHT_NAMES)):
+            raise ValueError(f"The recipe's glossary is for a new model, and needs {', '.join(WEIGHT_NAMES)}.")
         if self.base_model is not None:
             if self.model or self.resources:
                 raise ValueError(

@@ -1,7 +1,9 @@
 """Trains a tagger: a new one from a recipe, or a trained one on a user's rows."""
 
+import json
 from functools import partial
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple
 
 from transformers import AutoModel, PreTrainedModel, PreTrainedTokenizerBase, TrainingArguments, set_seed
 
@@ -9,6 +11,8 @@ from ...checkpoints import TAGGING, resolve
 from ...corpora import load_rows
 from ...data_builders.files import SourceFiles
 from ...evaluation.mistakes import score_splits
+from ...evaluation.recent import score_recent
+from ...glossary.matching import bundled_terms
 from ...inference.pretrained import featurizer_of, load_config, load_for_texts, load_model, load_tokenizer, runner_of
 from ...modeling.configuration import TaggerConfig, set_labels
 from ...modeling.featurizers import FEATURIZER_OF_LANGUAGE
@@ -31,14 +35,21 @@ from .transformer import continues, load_transformer, main_language
 TAGGER_DEFAULTS = {"load_best_model_at_end": True, "metric_for_best_model": "span_f1"}
 
 
+class Trained(NamedTuple):
+    """`scores` are those of any part that was trained first."""
+
+    model: PreTrainedModel
+    tokenizer: PreTrainedTokenizerBase
+    scores: dict[str, float]
+
+
 def fit(
     recipe: TaggerRecipe,
     corpus: Corpus,
     arguments: TrainingArguments,
     data_dir: str | None = None,
     lesson: Lesson | None = None,
-) -> tuple[PreTrainedModel, PreTrainedTokenizerBase, dict[str, float]]:
-    """Train the recipe's model. Gives it, its tokenizer, and the scores of any part that was trained first."""
+) -> Trained:
     set_seed(arguments.seed)
     rows, files, scores = list(corpus["train"]), SourceFiles(data_dir), {}
     if lesson is None and not span_types(rows):
@@ -68,7 +79,9 @@ def fit(
     trainer = TaggerTrainer(model, tokenizer, arguments, examples, corpus["validation"], word_vector_boost=boost)
     trainer.fit()
     model = finished_model(trainer)
-    return model.classifier if isinstance(model, SubwordTagger) else model, tokenizer, scores
+    if recipe.glossary:
+        model.set_glossary(bundled_terms(tokenizer.featurizer), recipe.glossary)
+    return Trained(model.classifier if isinstance(model, SubwordTagger) else model, tokenizer, scores)
 
 
 def prepare(
@@ -105,18 +118,43 @@ def train(
     with arguments.main_process_first():
         corpus = own_data or load_rows(recipe.language, recipe.corpus, data_dir)
     corpus, lesson = prepare(recipe, corpus, arguments, own=own_data is not None, trust_labels=trust_labels)
+    card = card_of(recipe, own_data and corpus)
+    trained = fit(recipe, corpus, arguments, data_dir, lesson)
+    finish(recipe, trained, corpus, card, arguments, data_dir, destination, lesson=lesson, own=own_data is not None)
+
+
+def card_of(recipe: TaggerRecipe, own_data: Corpus | None = None) -> dict[str, str]:
+    """What `make_card` takes, and under `data` the name of the training data."""
     data = f"the `{recipe.corpus}` config of the {recipe.language.title()} corpus"
-    data = describe_own_data(corpus) if own_data else data
+    data = describe_own_data(own_data) if own_data else data
     card = {} if own_data else {"license": "cc-by-sa-4.0" if recipe.corpus == "social" else "other"} | recipe.card
     if recipe.base_model:
         base = inherited_card(recipe.base_model, data)
         card = base | card | {"license": stricter_licence(base["license"], (base | card)["license"])}
-    model, tokenizer, of_parts = fit(recipe, corpus, arguments, data_dir, lesson)
+    return card | {"data": data}
 
-    def score() -> dict[str, float]:
-        tagger = runner_of(model, tokenizer)
-        scores = of_parts | score_splits(tagger, corpus, own=own_data is not None)
+
+def finish(
+    recipe: TaggerRecipe,
+    trained: Trained,
+    corpus: Corpus,
+    card: dict[str, str],
+    arguments: TrainingArguments,
+    data_dir: str | None,
+    destination: Destination | None = None,
+    *,
+    lesson: Lesson | None = None,
+    own: bool = False,
+) -> None:
+    """Save the model, score it, and write its card."""
+
+    def score() -> dict[str, Any]:
+        tagger = runner_of(trained.model, trained.tokenizer)
+        scores: dict[str, Any] = trained.scores | score_splits(tagger, corpus, own=own)
+        if "recent" in card and recipe.recent and (file := Path(data_dir or "", recipe.recent)).is_file():
+            rows = [json.loads(line) for line in file.read_bytes().splitlines()]
+            scores["recent"] = score_recent(tagger, rows, corpus["train"])
         return scores | ({"kept": lesson.kept_by(tagger)} if lesson else {})
 
-    describe = partial(describe_scores, data=data)
-    complete_run(model, tokenizer, arguments, destination, card=card, score=score, describe=describe)
+    describe = partial(describe_scores, data=card["data"], about_recent=card.get("recent", ""))
+    complete_run(trained.model, trained.tokenizer, arguments, destination, card=card, score=score, describe=describe)
