@@ -128,6 +128,8 @@ class EnglishFeaturizer(Featurizer):
         return forms + [own.replace("'", "") for own in forms if "'" in own]
 
     def stretched(self, term: str) -> list[str]:
+        if len(term) == 1 and not term.isalnum():
+            return [term * 2]
         if len(term) < 3 or not term.isalpha():
             return []
         return [self.as_read(own) for own in {spelling.DOUBLE_LETTER.sub(_tripled, term), term + term[-1]} - {term}]

@@ -3,14 +3,37 @@
 import numpy as np
 
 from ..text.encoded_texts import Flags, Integers
-from ..text.terms import Matches
+from ..text.hashing import hash_text
+from ..text.terms import Matches, Use
 from .characters import Place, Script
 
-_SHORTEST_DISTINCTIVE = 3
+_SHORTEST_DISTINCTIVE, _LONGEST_GUESS = 3, 24
+_LAUGH, _LONG_VOWEL = hash_text("w"), hash_text("ー")
 # Katakana is one run only with katakana, and Latin letters of either case with each other.
 _KATAKANA, _LATIN = 1, 2
 _RUN_OF = np.zeros(len(Script), np.int8)
 _RUN_OF[[Script.KATAKANA, Script.LOWER, Script.UPPER]] = _KATAKANA, _LATIN, _LATIN
+
+
+def may_start(places: Integers, scripts: Integers) -> Flags:
+    """Not inside a run of Latin letters."""
+    is_latin = _RUN_OF[scripts] == _LATIN
+    is_latin[1:] &= is_latin[:-1].copy()
+    return ~is_latin | (places & Place.AFTER_SPACE.value > 0)
+
+
+def drawn_out(matches: Matches, places: Integers, char_hashes: Integers) -> Matches:
+    """A term that ends in w or ー takes in all the repeats of it."""
+    last = char_hashes[matches.last]
+    if not ((last == _LAUGH) | (last == _LONG_VOWEL)).any():
+        return matches
+    is_repeat = (char_hashes[1:] == char_hashes[:-1]) & (places[1:] & Place.AFTER_SPACE.value == 0)
+    is_repeat &= (char_hashes[1:] == _LAUGH) | (char_hashes[1:] == _LONG_VOWEL)
+    (run_ends,) = np.append(~is_repeat, True).nonzero()
+    lengths = run_ends[run_ends.searchsorted(matches.last)] - matches.first + 1
+    # MeCab cuts up a longer run, and the network would start a span at each cut.
+    is_certain = (lengths > _LONGEST_GUESS) & (matches.uses == Use.ALWAYS)
+    return Matches(matches.first, lengths, np.where(is_certain, Use.OWN_ALWAYS, matches.uses))
 
 
 def stand_alone(matches: Matches, places: Integers, scripts: Integers) -> Flags:

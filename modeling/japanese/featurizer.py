@@ -19,13 +19,12 @@ from ..text.scripts import fold_kana, to_katakana
 from ..text.terms import Matches, find_terms
 from ..text.word_lists import match_word_lists
 from .characters import ADDRESS, TOKEN_PATTERN, Place, Script, normal_form, script
-from .edges import stand_alone
+from .edges import drawn_out, may_start, stand_alone
 from .language import without_other_languages
 from .segmentation import Words, segment
 
 _ROW = struct.Struct("<4i")
 _BOUNDARY_HASH = hash_text(BOUNDARY_TOKEN)
-_LONGEST_LAUGH, _LONGEST_VOWEL = 40, 4
 _WHOLE_WORD = Place.STARTS_WORD | Place.ENDS_WORD
 
 
@@ -119,10 +118,6 @@ class JapaneseFeaturizer(Featurizer):
         others = {fold_kana(stem), to_katakana(stem)} - {stem}
         return [to_katakana(term), *(other + form[len(stem) :] for other in others for form in (term, *inflected))]
 
-    def stretched(self, term: str) -> list[str]:
-        longest = _LONGEST_LAUGH if term == "w" else _LONGEST_VOWEL if term.endswith("ー") else 0
-        return [term + term[-1] * more for more in range(1, longest)]
-
     def keys_of_terms(self, terms: Sequence[str]) -> tuple[Integers, Integers]:
         tokens = [own if own.isalnum() else [own[start:end] for start, end in self.find_tokens(own)] for own in terms]
         rows = b"".join(map(self.token_rows.__getitem__, chain.from_iterable(tokens)))
@@ -131,8 +126,10 @@ class JapaneseFeaturizer(Featurizer):
 
     @classmethod
     def match(cls, inputs: Arrays, terms: CountTable) -> Matches:
-        matches = find_terms(terms, _term_keys(inputs["char_hashes"], inputs["script_ids"]))
-        return matches.take(stand_alone(matches, inputs["place_ids"], inputs["script_ids"]))
+        places, scripts = inputs["place_ids"], inputs["script_ids"]
+        matches = find_terms(terms, _term_keys(inputs["char_hashes"], scripts), may_start(places, scripts))
+        matches = drawn_out(matches, places, inputs["char_hashes"])
+        return matches.take(stand_alone(matches, places, scripts))
 
     @classmethod
     def look_up(cls, windows: Arrays, tables: Tables, config: Any) -> Arrays:

@@ -175,7 +175,7 @@ class Featurizer:
 
     def stretched(self, term: str) -> list[str]:
         """What else a term is read as when its letters are drawn out."""
-        raise NotImplementedError
+        return []
 
     def keys_of_terms(self, terms: Sequence[str]) -> tuple[Integers, Integers]:
         """For terms `as_read`: the keys that `match` gives their tokens, end to end, and how many each term has."""

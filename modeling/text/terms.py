@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .bio import BioScheme
 from .count_table import CountTable
-from .encoded_texts import Floats, Integers, ranges
+from .encoded_texts import Flags, Floats, Integers, ranges
 
 # Checkpoints hold keys that were made with it. Products overflow, which keeps their last 64 bits.
 _MULTIPLIER = np.array(0x5851F42D4C957F2D, np.int64)
@@ -30,7 +30,7 @@ class Use(IntEnum):
 
 # Of two matches that overlap, the one that ranks higher here stays, or else the longer.
 _RANKS = np.array([0, 0, 1, 1, 0, 2, 2])
-_OWN_WEIGHTS = [3.0, 7.0, 60.0]
+_OWN_WEIGHTS = [3.0, 6.5, 60.0]
 WEIGHT_NAMES = ("unlisted", "rarely", "often", "always")
 
 
@@ -92,9 +92,9 @@ class Matches(NamedTuple):
         return self.take(np.maximum.reduceat(strongest[tokens], self.lengths.cumsum() - self.lengths) == strengths)
 
 
-def find_terms(table: CountTable, keys: Integers) -> Matches:
+def find_terms(table: CountTable, keys: Integers, may_start: Flags | None = None) -> Matches:
     """Every match in texts end to end. None crosses from one to the next, as no term holds a boundary token."""
-    rows = table(keys)
+    rows = table(keys) if may_start is None else table(keys) * may_start[:, None]
     (first,), (going,) = rows[:, _USE].nonzero(), rows[:, _GOES_ON].nonzero()
     found, phrases, length = [Matches(first, np.ones_like(first), rows[first, _USE])], keys[going], 1
     while len(going := going[: going.searchsorted(len(keys) - length)]):

@@ -52,7 +52,7 @@ class Glossary:
         listed: dict[str, list[tuple[str, str]]] = {}
         for term, entry in self.entries.items():
             for form in listed_forms(entry):
-                listed.setdefault(plain_spelling(form)[0], []).append((form, term))
+                listed.setdefault(_bare(form)[0], []).append((form, term))
 
         def spellings_of(letter: str) -> dict[str, tuple[Closeness, str]]:
             found = [
@@ -64,15 +64,19 @@ class Glossary:
                 )
                 for spelling in spellings
             ]
-            return {plain_spelling(own): (closeness, term) for closeness, term, own in sorted(found, reverse=True)}
+            return {_bare(own): (closeness, term) for closeness, term, own in sorted(found, reverse=True)}
 
         return TokenCache(spellings_of)
 
 
 def _spellings(word: str) -> Iterator[str]:
     for spelling in unstretched(plain_spelling(word)):
-        bare = spelling.removesuffix("'s").removesuffix("'d").strip("'!?.ーっ")
-        yield from filter(None, (spelling, bare, bare.replace("'", "")))
+        alone = spelling.removesuffix("'s").removesuffix("'d").strip("'!?.ーっ")
+        yield from map(_bare, filter(None, (spelling, alone)))
+
+
+def _bare(form: str) -> str:
+    return plain_spelling(form).replace("'", "") or form
 
 
 @cache

@@ -47,7 +47,7 @@ def test_a_term_is_not_found_inside_another_word_or_as_a_standard_one(slang):
 
 
 def test_a_standard_word_is_judged_by_its_context_unless_its_use_is_given(slang):
-    texts = ["that goal was so window", "He opened the window of the kitchen."]
+    texts = ["that goal was so window", "Could you close that window, please?"]
     assert list(map(words, slang.detect(texts))) == [[], []]
     assert list(map(words, slang.detect(texts, glossary=["window"]))) == [["window"], []]
     assert list(map(words, slang.detect(texts, glossary={"window": {"use": "Always"}}))) == [["window"]] * 2

@@ -45,3 +45,9 @@ def test_our_batches_equal_the_stock_pipelines_single_calls(japanese, stock_japa
     for text, spans in zip(texts, japanese(texts), strict=True):
         assert_same(spans, stock_japanese(text))
         assert [span["word"] for span in spans] == [word.strip() for word in words(text, spans)]
+
+
+@pytest.mark.parametrize("length", [2, 30, 300])
+def test_a_run_of_laughter_is_one_span(either_japanese, length):
+    spans = either_japanese("なんだそれ" + "ｗ" * length)
+    assert [(span["start"], span["end"]) for span in spans] == [(5, 5 + length)]
