@@ -83,7 +83,7 @@ class Matches(NamedTuple):
         return Matches(*map(np.concatenate, zip(kept, own, strict=True)))
 
     def without_overlaps(self) -> "Matches":
-        if len(self.first) < 2:
+        if len(self.first) < 2 or self.lengths.max() == 1:
             return self
         tokens, strengths = ranges(self.first, self.lengths), np.empty_like(self.first)
         strengths[np.lexsort((-self.first, self.uses, self.lengths, _RANKS[self.uses]))] = np.arange(len(strengths))
