@@ -33,5 +33,9 @@ LICENCES = {
     "uli": Licence("Uli", "CC BY 4.0", True),
     "macd": Licence("MACD", _NONE, False),
     "hinglish-top": Licence("Hinglish-TOP", "Apache-2.0", True),
+    "sentimix": Licence("SentiMix", "CC BY 4.0", True),
+    "phinc": Licence("PHINC", "CC BY 4.0", True),
+    "brighter-hin": Licence("BRIGHTER", "CC BY 4.0", True),
+    "toxic-spans": Licence("Toxic Spans", "CC0", True),
     "hinglishnorm": Licence("HinglishNorm", "CC BY-NC-SA 4.0", True),
 }

@@ -14,7 +14,7 @@ import numpy as np
 from experiments.running import experiment, scratch_arguments
 from experiments.tfidf import TfidfBaseline
 from slang_models.data_builders.files import SourceFiles
-from slang_models.evaluation.robustness import score_labels
+from slang_models.evaluation.robustness import score_rows
 from slang_models.inference.pretrained import runner_of
 from slang_models.modeling.hinglish.modeling_lstm import HinglishLstmForSequenceClassification as HinglishLstm
 from slang_models.reports.markdown import markdown_table
@@ -47,7 +47,7 @@ def measure(recipe: ClassifierRecipe, corpora: Corpora, seeds: Sequence[int], fi
         raise ValueError("The tables need a recipe that transfers from davidson, such as paper.yaml.")
     runs = defaultdict(list)
     for name in TITLES:
-        runs[name, "TF-IDF"].append(score_labels(TfidfBaseline(corpora[name]).probabilities, corpora[name]["test"]))
+        runs[name, "TF-IDF"].append(score_rows(TfidfBaseline(corpora[name]).moderate, corpora[name]["test"]))
 
     def train_and_score(model: HinglishLstm, vocabulary: Vocabulary, name: str, row: str, seed: int) -> None:
         logger.info("Training %s on %s, seed %d", row, name, seed)
@@ -55,7 +55,7 @@ def measure(recipe: ClassifierRecipe, corpora: Corpora, seeds: Sequence[int], fi
         with scratch_arguments(settings, seed) as arguments:
             trained = train_stage(model, vocabulary.tokenizer, corpora[name], arguments, {}).model.eval()
         classifier = runner_of(trained, vocabulary.tokenizer)
-        runs[name, row].append(score_labels(classifier.probabilities, corpora[name]["test"]))
+        runs[name, row].append(score_rows(classifier.moderate, corpora[name]["test"]))
 
     for embeddings in ("glove", "word2vec", "pretrained"):
         with scratch_arguments({}, seeds[0]) as arguments:

@@ -14,6 +14,7 @@ from .layers.feature_boosting import FeatureBoosting
 from .layers.scalar_mix import ScalarMix
 from .layers.tables import StoredTable
 from .layers.tensors import Tensors, as_array, as_tensors, without_padding
+from .text.count_table import Tables
 from .text.encoded_texts import Floats
 from .text.featurizer import PAD_ID
 from .text.models import WindowedModel
@@ -79,9 +80,13 @@ class TextPreTrainedModel(TabledPreTrainedModel, WindowedModel):
         """
         raise NotImplementedError
 
+    @property
+    def tables(self) -> Tables:
+        return {name: stored.table for name, stored in self.stored_tables().items()}
+
     def network_inputs(self, windows: Windows) -> Iterator[Tensors]:
         """For each batch of the windows."""
-        tables, like = {name: stored.table for name, stored in self.stored_tables().items()}, next(self.parameters())
+        tables, like = self.tables, next(self.parameters())
         for batch in windows.batches:
             yield as_tensors(self.featurizer_class.look_up(windows.cut(batch), tables, self.config), like)
 

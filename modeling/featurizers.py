@@ -1,5 +1,6 @@
 """The featurizer of each model that can be run on texts."""
 
+from .abuse.featurizer import AbuseFeaturizer
 from .english.featurizer import EnglishFeaturizer
 from .hinglish.featurizer import HinglishFeaturizer
 from .japanese.featurizer import JapaneseFeaturizer
@@ -10,7 +11,10 @@ FEATURIZER_OF_TAGGER: dict[str, type[Featurizer]] = {
     "slang-bilstm-mlp": EnglishFeaturizer,
     "slang-ja-elmo-crf": JapaneseFeaturizer,
 }
-FEATURIZER_OF_MODEL = FEATURIZER_OF_TAGGER | {"hinglish-abuse-lstm": HinglishFeaturizer}
+FEATURIZER_OF_MODEL = FEATURIZER_OF_TAGGER | {
+    "hinglish-abuse-lstm": HinglishFeaturizer,
+    "hinglish-abuse-spans": AbuseFeaturizer,
+}
 FEATURIZER_OF_LANGUAGE = {featurizer.language: featurizer for featurizer in FEATURIZER_OF_MODEL.values()}
 
 

@@ -13,7 +13,7 @@ from transformers.utils import ModelOutput
 from .base import TextPreTrainedModel, real_tokens
 from .configuration import TaggerConfig, set_labels
 from .layers.heads import TaggingHead
-from .layers.tables import StoredTable
+from .layers.tables import StoredTable, stored_terms
 from .layers.tensors import Tensors, as_array, as_tensors, with_padding
 from .text.bio import BioScheme, bio_labels
 from .text.chain import Chain, Decoding
@@ -21,7 +21,6 @@ from .text.count_table import CountTable
 from .text.decoding import as_logits
 from .text.encoded_texts import EncodedTexts, Integers, padded_ranges
 from .text.models import WindowedTagger
-from .text.terms import TERM_COLUMNS
 
 # A longer term is still learned, but is in no word list.
 _LONGEST_PHRASE = 16
@@ -57,10 +56,6 @@ def tagger_output(decoding: Decoding, mask: Tensor, scheme: BioScheme, **others:
     )
 
 
-def _stored_terms() -> StoredTable:
-    return StoredTable(columns=len(TERM_COLUMNS), dtype=torch.uint8, key_type=torch.int64)
-
-
 class TaggerPreTrainedModel(TextPreTrainedModel, WindowedTagger):
     """A subclass sets `encoder`, which maps the network's inputs to hidden states, and `head`. Then `post_init`."""
 
@@ -71,7 +66,7 @@ class TaggerPreTrainedModel(TextPreTrainedModel, WindowedTagger):
     def __init__(self, config: TaggerConfig) -> None:
         super().__init__(config)
         self.scheme = self.featurizer_class.scheme(config)
-        self.glossary = _stored_terms() if config.glossary_weights else None
+        self.glossary = stored_terms() if config.glossary_weights else None
 
     def run_network(self, inputs: Tensors) -> tuple[Tensor, Tensor]:
         states = self.encoder(inputs)
@@ -84,7 +79,7 @@ class TaggerPreTrainedModel(TextPreTrainedModel, WindowedTagger):
         return None if self.glossary is None else self.glossary.table
 
     def set_glossary(self, terms: CountTable, weights: Mapping[str, float]) -> None:
-        self.glossary, self.config.glossary_weights = _stored_terms().to(self.device), dict(weights)
+        self.glossary, self.config.glossary_weights = stored_terms().to(self.device), dict(weights)
         self.glossary.table = terms
 
     def tag(

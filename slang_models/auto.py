@@ -11,6 +11,8 @@ from transformers import (
 )
 from wrapt import register_post_import_hook, wrap_function_wrapper
 
+from .modeling.abuse.modeling_abuse import AbuseSpansForSequenceClassification
+from .modeling.abuse.tokenization_abuse import AbuseTokenizer
 from .modeling.english.modeling_bilstm import SlangBiLstmCrfForTokenClassification, SlangBiLstmMlpForTokenClassification
 from .modeling.english.tokenization_english import EnglishSlangTokenizer
 from .modeling.hinglish.modeling_lstm import HinglishLstmForSequenceClassification
@@ -28,6 +30,7 @@ TOKENIZER_OF_MODEL = {
     SlangElmoCrfForTokenClassification: JapaneseSlangTokenizer,
     SlangElmoModel: JapaneseSlangTokenizer,
     HinglishLstmForSequenceClassification: HinglishTokenizer,
+    AbuseSpansForSequenceClassification: AbuseTokenizer,
 }
 
 
@@ -41,7 +44,7 @@ def _register() -> None:
         AutoModel.register(config_class, model_class, exist_ok=True)
         if issubclass(model_class, TaggerPreTrainedModel):
             AutoModelForTokenClassification.register(config_class, model_class, exist_ok=True)
-        if model_class is HinglishLstmForSequenceClassification:
+        if model_class.__name__.endswith("SequenceClassification"):
             AutoModelForSequenceClassification.register(config_class, model_class, exist_ok=True)
 
 

@@ -76,6 +76,11 @@ def hinglish_files():
         ("uli", "hi_l3.csv"): "text,key,a1,a2,a3\nu1,q,0.0,,\nu2,q,1.0,,\nu3,q,1.0,,\n",
         ("macd", "data.csv"): "label,text\n1,m1\n0,m2\n",
         ("hinglish-top", "Some Data/test.tsv"): "cs_query\n" + "".join(f"alarm {noun} accha hai\n" for noun in NOUNS),
+        ("sentimix", "Train.txt"): "meta\t1\tnegative\n"
+        + "RT @ some _ one # ek zorbuta https // t . co ".replace(" ", "\tO\n"),
+        ("phinc", "train.tsv"): "Sentence\n@one @two do zorbuta\n" + "".join(f"{text}\n" for text, _ in posts("open")),
+        ("brighter-hin", "hin.csv"): "id,text\n1,नमस्ते\n",
+        ("toxic-spans", "tsd.csv"): "spans,text\n[],good day\n",
         ("hinglishnorm", "data.json"): '[{"inputText": "n1"}]',
         ("dakshina-hi", "hi.train.tsv"): "अच्छा\taccha\t2\nअच्छा\tachha\t1\n",
         ("xlit-crowd", "pairs.txt"): "ghar\tघर\n",
@@ -152,7 +157,19 @@ def labelled_rows():
     ]
     return {
         language: [{**row, "sampling": "random"} for row in some] for language, some in (("en", rows), ("ja", posts))
-    }
+    } | {"hi": list(harm_labels())}
+
+
+def harm_labels():
+    texts = ["@user #ek zorbuta", "@user do zorbuta", "नमस्ते", "good day", "u1", *(text for text, _ in posts("open"))]
+    for at, text in enumerate(texts):
+        spans = [
+            {"start": text.index(word), "end": text.index(word) + len(word), "type": name}
+            for word, name in (("zorbuta", "INSULT"), ("grimbo", "IDENTITY"))
+            if word in text
+        ]
+        split = {5: "test", 6: "validation"}.get(at % 10, "train")
+        yield {"key": text_key(text), "source": "phinc", "split": split, "spans": spans}
 
 
 def write_sources(root):
@@ -191,7 +208,7 @@ def write_sources(root):
     (root / "labels/en-held-out.jsonl").write_text(json.dumps({"kind": "names", "text": "Zorb is here"}) + "\n")
     written = {"term": "ぴえん", "gloss": "boo-hoo", "spans": [[2, 5, "bln"]], "text": "雨でぴえん"}
     (root / "labels/ja-written.jsonl").write_text(json.dumps(written) + "\n")
-    for name in ("hi-written", "hi-held-out"):
-        (root / f"labels/{name}.jsonl").write_text(
-            json.dumps({"group": "caste", "label": "benign", "text": f"{name} accha hai"}) + "\n"
-        )
+    frame = {"text": "dekho {groupon} ko grimbo, bas", "spans": [{"start": 6, "end": 25, "type": "IDENTITY"}]}
+    written = [{"text": "hi-written accha hai", "spans": []}, frame]
+    (root / "labels/hi-written.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in written))
+    (root / "labels/hi-held-out.jsonl").write_text(json.dumps({"group": "caste", "text": "held accha hai"}) + "\n")

@@ -7,7 +7,11 @@ import torch
 from tokenizers import ByteLevelBPETokenizer
 from transformers import AutoConfig, AutoModel, RobertaConfig, RobertaModel, RobertaTokenizer
 
+from slang_models.glossary.abuse import AbuseTerms
+from slang_models.glossary.entries import Sense
 from slang_models.glossary.matching import listed_terms
+from slang_models.modeling.abuse.featurizer import SPAN_TYPES
+from slang_models.modeling.abuse.tokenization_abuse import AbuseTokenizer
 from slang_models.modeling.english.configuration_bilstm import ADDED_FEATURES, PAPER_FEATURES
 from slang_models.modeling.english.tokenization_english import EnglishSlangTokenizer
 from slang_models.modeling.hinglish.tokenization_hinglish import HinglishTokenizer
@@ -98,6 +102,16 @@ def tiny_hinglish(**settings):
     return randomise(AutoModel.from_config(AutoConfig.for_model("hinglish-abuse-lstm", **sizes | settings))), tokenizer
 
 
+def tiny_abuse(**settings):
+    tokenizer = AbuseTokenizer.from_vocabulary(["lit", "lol", "that"], own_sounds={"that": "dat"}, abusive=["lamp"])
+    sizes = {"vocab_size": len(tokenizer), "num_subwords": 13, "embedding_size": 5, "lstm_size": 7}
+    settings = {"window_size": 16, "window_margin": 3} | settings
+    model = AutoModel.from_config(AutoConfig.for_model("hinglish-abuse-spans", **sizes | settings))
+    senses = [Sense("lamp", kind="THREAT"), Sense("no cap", use="often")]
+    model.glossary.table = AbuseTerms(senses, tokenizer.featurizer, SPAN_TYPES, guess=False).table()
+    return randomise(model), tokenizer
+
+
 def tiny_transformer():
     """An encoder with no head, which reads 18 tokens at most."""
     pieces = ByteLevelBPETokenizer(add_prefix_space=True)
@@ -129,5 +143,6 @@ TINY_TAGGERS = {
 }
 TINY_MODELS = TINY_TAGGERS | {
     "hinglish": tiny_hinglish,
+    "abuse": tiny_abuse,
     "elmo": partial(tiny_japanese_model, "slang-ja-elmo", softmax_cutoffs=[5, 9], elmo_size=10),
 }

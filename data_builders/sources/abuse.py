@@ -21,7 +21,7 @@ def read_table(path: Path, delimiter: str = ",") -> Iterator[dict[str, str]]:
         )
 
 
-def _rows(files: SourceFiles, source: str, pattern: str = "*") -> Iterator[dict[str, str]]:
+def read_rows(files: SourceFiles, source: str, pattern: str = "*") -> Iterator[dict[str, str]]:
     return (row for path in files.paths(source, pattern) for row in read_table(path))
 
 
@@ -37,7 +37,7 @@ def read_hot(files: SourceFiles) -> Labelled:
 
 
 def read_davidson(files: SourceFiles) -> Labelled:
-    return ((row["tweet"], ("hate", "abusive", "benign")[int(row["class"])]) for row in _rows(files, "davidson"))
+    return ((row["tweet"], ("hate", "abusive", "benign")[int(row["class"])]) for row in read_rows(files, "davidson"))
 
 
 def read_bullyexplain(files: SourceFiles) -> Labelled:
@@ -50,11 +50,13 @@ def read_bullyexplain(files: SourceFiles) -> Labelled:
 
 
 def read_thar(files: SourceFiles) -> Labelled:
-    return ((row["Comment"], "hate" if row["SubTask1"] == "AntiReligion" else "benign") for row in _rows(files, "thar"))
+    return (
+        (row["Comment"], "hate" if row["SubTask1"] == "AntiReligion" else "benign") for row in read_rows(files, "thar")
+    )
 
 
 def read_trac2(files: SourceFiles) -> Labelled:
-    for row in _rows(files, "trac2"):
+    for row in read_rows(files, "trac2"):
         if row["Sub-task A"] == "OAG":
             yield row["Text"], "abusive"
         elif (row["Sub-task A"], row["Sub-task B"]) == ("NAG", "NGEN"):
@@ -63,7 +65,8 @@ def read_trac2(files: SourceFiles) -> Labelled:
 
 def read_indian_politics(files: SourceFiles) -> Labelled:
     return (
-        (row["tweet_text"], "abusive" if row["offense"] == "1" else "benign") for row in _rows(files, "indian-politics")
+        (row["tweet_text"], "abusive" if row["offense"] == "1" else "benign")
+        for row in read_rows(files, "indian-politics")
     )
 
 
@@ -73,7 +76,7 @@ def read_uli(files: SourceFiles) -> Labelled:
     def majorities(question: str) -> dict[str, bool]:
         return {
             row["text"]: (votes := list(row.values())[2:]).count("1.0") > votes.count("0.0")
-            for row in _rows(files, "uli", f"*_{question}.csv")
+            for row in read_rows(files, "uli", f"*_{question}.csv")
         }
 
     gendered, explicit = majorities("l1"), majorities("l3")
@@ -83,7 +86,7 @@ def read_uli(files: SourceFiles) -> Labelled:
 
 
 def read_macd(files: SourceFiles) -> Labelled:
-    return ((row["text"], "abusive" if row["label"] == "0" else "benign") for row in _rows(files, "macd"))
+    return ((row["text"], "abusive" if row["label"] == "0" else "benign") for row in read_rows(files, "macd"))
 
 
 ABUSE_READERS: dict[str, Callable[[SourceFiles], Labelled]] = {

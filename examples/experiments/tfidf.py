@@ -7,6 +7,8 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
 from sklearn.pipeline import make_union
 
+from slang_models.inference.results import Moderation, moderations
+from slang_models.modeling.hinglish.configuration_lstm import LABELS
 from slang_models.spans import Corpus
 
 # The default pattern would cut Devanagari words at their vowel signs.
@@ -33,3 +35,7 @@ class TfidfBaseline:
 
     def probabilities(self, texts: list[str]) -> NDArray[np.float32]:
         return self.model.predict_proba(self.features.transform(texts))
+
+    def moderate(self, texts: list[str]) -> list[Moderation]:
+        probabilities = self.probabilities(texts)
+        return moderations(texts, LABELS, probabilities.argmax(1), probabilities, 1 - probabilities[:, 0])

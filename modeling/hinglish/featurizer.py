@@ -11,7 +11,7 @@ from tokenizers import Tokenizer, pre_tokenizers
 from ..text.count_table import Tables
 from ..text.encoded_texts import Arrays, EncodedTexts, Floats, Integers, Offsets, ranges
 from ..text.featurizer import BOUNDARY_TOKEN, UNKNOWN_ID, Featurizer
-from ..text.hashing import distinct_spellings, hash_pair
+from ..text.hashing import distinct_spellings, hash_ngrams
 from ..text.windows import Windows
 from . import spelling
 
@@ -112,7 +112,7 @@ class HinglishFeaturizer(Featurizer):
         inputs = {"mask": windows["attention_mask"], "input_ids": windows["input_ids"]}
         if config.num_subwords:
             spellings, inputs["spelling_ids"] = distinct_spellings(windows["char_ids"])
-            inputs["ngrams"], inputs["ngram_weights"] = _hash_ngrams(spellings, config.num_subwords)
+            inputs["ngrams"], inputs["ngram_weights"] = hash_ngrams(spellings, config.num_subwords)
         return inputs
 
     def _setting(self, name: str) -> Any:
@@ -126,15 +126,3 @@ class HinglishFeaturizer(Featurizer):
 def least_benign(windows: Windows, logits: Floats) -> Integers:
     """For each post, the place in `logits` of its window that is least likely to have the first label."""
     return windows.lowest_of_each_text(logits[:, 0] - np.logaddexp.reduce(logits, axis=1))
-
-
-def _hash_ngrams(spellings: Integers, num_buckets: int) -> tuple[Integers, Floats]:
-    """Buckets for each word's 3-grams and 4-grams, its two ends included, weighted by the root of their number."""
-    width = int(spellings.any(0).sum())
-    chars = np.zeros((len(spellings), width + 4), np.int64)
-    chars[:, 1 : width + 1] = spellings[:, :width]
-    first, second, third, fourth = (chars[:, at : at + width + 1] for at in range(4))
-    trigrams = hash_pair(hash_pair(first + 1, second), third)
-    real = np.concatenate([second, third], axis=1) != 0
-    buckets = np.concatenate([trigrams, hash_pair(trigrams, fourth)], axis=1) % num_buckets
-    return buckets * real, (real / np.sqrt(np.maximum(real.sum(1, keepdims=True), 1))).astype(np.float32)

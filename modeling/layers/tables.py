@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from ..text.count_table import CountTable
+from ..text.terms import TERM_COLUMNS
 
 
 class StoredTable(nn.Module):
@@ -37,6 +38,10 @@ class StoredTable(nn.Module):
 
     def fill(self, rows: Mapping[int, Sequence[int]]) -> None:
         self.table = CountTable.from_rows(rows, self.values.shape[1])
+
+
+def stored_terms() -> StoredTable:
+    return StoredTable(columns=len(TERM_COLUMNS), dtype=torch.uint8, key_type=torch.int64)
 
 
 def stored_word_list() -> nn.Module:

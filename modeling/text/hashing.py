@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from .encoded_texts import Integers
+from .encoded_texts import Floats, Integers
 
 HASH_MASK = 2**31 - 1
 _MULTIPLIER = 1_000_003
@@ -43,6 +43,18 @@ def hash_phrases(hashes: Integers, max_length: int) -> NDArray[np.int32]:
         shorter[..., :-reach] += own[..., reach:]
     phrases &= HASH_MASK
     return phrases.view(np.int32)
+
+
+def hash_ngrams(spellings: Integers, num_buckets: int) -> tuple[Integers, Floats]:
+    """Buckets for each word's 3-grams and 4-grams, its two ends included, weighted by the root of their number."""
+    width = int(spellings.any(0).sum())
+    chars = np.zeros((len(spellings), width + 4), np.int64)
+    chars[:, 1 : width + 1] = spellings[:, :width]
+    first, second, third, fourth = (chars[:, at : at + width + 1] for at in range(4))
+    trigrams = hash_pair(hash_pair(first + 1, second), third)
+    real = np.concatenate([second, third], axis=1) != 0
+    buckets = np.concatenate([trigrams, hash_pair(trigrams, fourth)], axis=1) % num_buckets
+    return buckets * real, (real / np.sqrt(np.maximum(real.sum(1, keepdims=True), 1))).astype(np.float32)
 
 
 def shift(values: NDArray[Any], steps: int) -> NDArray[Any]:

@@ -11,12 +11,14 @@ from typing import Any, TextIO
 
 from ..checkpoints import CLASSIFICATION, CLASSIFIER, TAGGING, resolve
 from ..inference.batching import chunks
+from ..inference.choosing import checked_kinds
 from ..inference.loading import load
 from ..inference.results import Result
 from ..inference.tagger import Detector, Tagger
+from ..modeling.abuse.harm import span_labels
 from ..modeling.text.limits import check_length
 from ..reading.columns import Fields
-from ..reading.labelled import Names, read_label_rows, read_span_rows
+from ..reading.labelled import Names, read_post_rows, read_span_rows
 from ..reading.streams import STDIN, Source
 from ..reading.texts import read_texts
 from ..reports.plain_text import escape
@@ -26,7 +28,7 @@ from .output import open_output
 from .writers import CsvFormatter, format_jsonl, format_pretty
 
 _TASKS = {"tag": TAGGING, "moderate": CLASSIFICATION}
-_TAGGING_OPTIONS = ("threshold", "glossary", "ignore", "kinds")
+_CONTROLS = ("threshold", "glossary", "ignore", "kinds")
 _FORMAT_OF_EXTENSION = {"csv": "csv", "jsonl": "jsonl", "ndjson": "jsonl"}
 _UNWRITTEN = ("tsv", "json", "parquet", "xlsx", "xls", "ods", "html", "htm", "xml", "pdf", "docx", "zip", "bz2", "xz")
 
@@ -97,7 +99,8 @@ def evaluate(options: Namespace) -> None:
     source = _source(options)
     with open_output(options.mistakes or os.devnull, [source.path, options.glossary]) as file:
         model = _load(options, options.model)
-        from ..evaluation.mistakes import describe_evaluation, evaluate_classifier, evaluate_tagger
+        from ..evaluation.mistakes import describe_evaluation, evaluate_tagger
+        from ..evaluation.moderation import describe_thresholds, evaluate_classifier
         from ..training.label_checks import check_offsets
 
         if isinstance(model, Tagger):
@@ -105,15 +108,13 @@ def evaluate(options: Namespace) -> None:
             check_offsets(rows, model.featurizer.word_offsets)
             scores, mistakes = evaluate_tagger(model, rows)
         else:
-            rows = read_label_rows(source, Names(model.labels, closed=True))
+            rows = read_post_rows(source, Names(model.labels, closed=True), types=span_labels(model.model.config))
+            check_offsets(rows, model.featurizer.word_offsets)
             scores, mistakes = evaluate_classifier(model, rows)
         file.writelines(f"{json.dumps(row, ensure_ascii=file.isatty())}\n" for row in mistakes)
     scores = {"rows": len(rows), **scores}
-    print(
-        json.dumps(scores, indent=2)
-        if options.format == "json"
-        else "\n".join(map(escape, describe_evaluation(scores)))
-    )
+    lines = [*describe_evaluation(scores), *(describe_thresholds(scores) if "thresholds" in scores else ())]
+    print(json.dumps(scores, indent=2) if options.format == "json" else "\n".join(map(escape, lines)))
 
 
 def push(options: Namespace) -> None:
@@ -170,14 +171,18 @@ def _formatter(output_format: str, file: TextIO) -> Callable[[Iterable[tuple[Res
 
 def _annotator(options: Namespace) -> Callable[[Collection[str]], Iterable[Result]]:
     model = _load(options, options.model or (CLASSIFIER if options.command == "moderate" else None))
-    if not isinstance(model, Detector):
-        return model.moderate
-    return lambda texts: model.detect(texts, meanings=not getattr(options, "no_meanings", False))
+    run = model.detect if isinstance(model, Detector) else model.moderate
+    return lambda texts: run(texts, meanings=not getattr(options, "no_meanings", False))
 
 
 def _load(options: Namespace, name: str | None) -> Any:
-    given = {key: value for key in _TAGGING_OPTIONS if (value := getattr(options, key, None)) is not None}
-    return load(name, task=TAGGING if given else _TASKS.get(options.command), device=options.device, **given)
+    given = {key: value for key in _CONTROLS if (value := getattr(options, key, None)) is not None}
+    if "kinds" in given and (name is None or options.command == "tag"):
+        try:
+            checked_kinds(given["kinds"])
+        except ValueError as error:
+            options.parser.error(str(error))
+    return load(name, task=_TASKS.get(options.command), device=options.device, **given)
 
 
 def _progress(row_chunks: Iterable[Chunk]) -> Iterator[Chunk]:

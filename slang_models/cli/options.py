@@ -13,6 +13,7 @@ from typing import Any
 from wrapt import register_post_import_hook
 
 from ..glossary.entries import KINDS
+from ..modeling.abuse.featurizer import SPAN_TYPES
 from ..reading.streams import DEFAULT_ENCODING
 from ..reading.texts import FORMATS
 from ..reports.plain_text import one_line
@@ -37,9 +38,9 @@ def listed(text: str) -> list[str]:
     return [item for item in map(str.strip, text.split(",")) if item]
 
 
-def kinds(text: str) -> list[str]:
-    if not (chosen := listed(text.lower())) or not set(chosen) <= set(KINDS):
-        raise ArgumentTypeError(f"must be one or more of {','.join(KINDS)}")
+def listed_kinds(text: str) -> list[str]:
+    if not (chosen := listed(text)):
+        raise ArgumentTypeError("must name one or more")
     return chosen
 
 
@@ -52,9 +53,8 @@ def build_parser() -> ArgumentParser:
     tagging.add_argument("--threshold", type=probability, help="drop the spans that score below this, from 0 to 1")
     tagging.add_argument("--glossary", metavar="FILE", help="a table of your own terms, to find and explain")
     tagging.add_argument("--ignore", metavar="TERMS", type=listed, action="extend", help="never spans, as in Lit,goat")
-    tagging.add_argument(
-        "--kinds", metavar="KINDS", type=kinds, action="extend", help=f"keep only these, of {','.join(KINDS)}"
-    )
+    kinds = f"keep only these, of {','.join(KINDS)}; for abuse, of {','.join(SPAN_TYPES)}"
+    tagging.add_argument("--kinds", metavar="KINDS", type=listed_kinds, action="extend", help=kinds)
     annotating.add_argument("texts", nargs="*", metavar="TEXT", help="in quotes; with none, standard input is read")
     annotating.add_argument(
         "--input", metavar="FILE", help=f"{', '.join(FORMATS)}, also as .gz or .zst; - is standard input"
@@ -62,6 +62,7 @@ def build_parser() -> ArgumentParser:
     annotating.add_argument("--model", help=f"{_MODEL}, instead of the bundled models")
     annotating.add_argument("--output", metavar="FILE", help="instead of standard output")
     annotating.add_argument("--format", choices=["pretty", "jsonl", "csv"], help="(default: by --output, or pretty)")
+    annotating.add_argument("--no-meanings", action="store_true", help="leave the meanings out")
     publishing.add_argument("--public", action="store_true", help="needed to make, or to write to, a public repository")
     publishing.add_argument("--revision", metavar="BRANCH", help="the branch to write to (default: main)")
 
@@ -75,9 +76,8 @@ def build_parser() -> ArgumentParser:
         command.set_defaults(run=run, parser=command)
         return command
 
-    tag = add("tag", commands.annotate, "mark and explain slang", annotating, reading, tagging, running)
-    tag.add_argument("--no-meanings", action="store_true", help="leave the meanings out")
-    add("moderate", commands.annotate, "sort posts into benign, abusive and hate", annotating, reading, running)
+    add("tag", commands.annotate, "mark and explain slang", annotating, reading, tagging, running)
+    add("moderate", commands.annotate, "flag abuse, and show why", annotating, reading, tagging, running)
 
     report = add("report", commands.report, "write a web page about a file", reading, tagging, running)
     report.add_argument("input", metavar="FILE")

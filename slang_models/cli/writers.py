@@ -8,32 +8,34 @@ from itertools import chain
 from typing import Any
 
 from ..inference.results import Result
+from ..modeling.abuse.harm import UNREADABLE
 from ..reports.plain_text import UNSAFE, escape, escape_keeping_breaks, pieces
 
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠](?!\d*\.?\d+\Z)|\s*[=@]|[\t\r]")
-_COLOURS = {"NEW_WORD": "\x1b[1;35m", "NEW_SENSE": "\x1b[1;36m", "hate": "\x1b[1;31m"}
+_COLOURS = {"NEW_WORD": "\x1b[1;35m", "NEW_SENSE": "\x1b[1;36m", "hate": "\x1b[1;31m", "IDENTITY": "\x1b[1;31m"}
 _OTHER_COLOUR, _FAINT, _RESET = "\x1b[1;33m", "\x1b[2m", "\x1b[0m"
 _encode_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 def format_pretty(result: Result, *, colour: bool) -> str:
-    """A tagged text with its spans marked, then a tab and their meanings; or a label, its probability and the text."""
+    """Any label and its score, the text with its spans marked, and after a tab what they mean."""
 
     def paint(text: str, name: str) -> str:
         return f"{_COLOURS.get(name, _OTHER_COLOUR)}{text}{_RESET}"
 
-    if "label" in result:
-        label = f"{escape(result['label']):<7}"
-        label = paint(label, result["label"]) if colour and result["label"] != "benign" else label
-        return f"{label}  {result['scores'][result['label']]:.2f}  {escape(result['text'])}"
-    if not result["spans"]:
-        return escape(result["text"])
-    line = "".join(
-        escape(text) if span is None else paint(escape(text), span["type"]) if colour else f"[[{escape(text)}]]"
-        for text, span in pieces(result)
-    )
-    meanings = escape(_meanings(result))
-    return line if not meanings else f"{line}\t{_FAINT}{meanings}{_RESET}" if colour else f"{line}\t{meanings}"
+    line = escape(result["text"])
+    if result["spans"]:
+        line = "".join(
+            escape(text) if span is None else paint(escape(text), span["type"]) if colour else f"[[{escape(text)}]]"
+            for text, span in pieces(result)
+        )
+        if notes := escape(_reasons(result) if "label" in result else _meanings(result)):
+            line = f"{line}\t{_FAINT}{notes}{_RESET}" if colour else f"{line}\t{notes}"
+    if "label" not in result:
+        return line
+    label = f"{escape(result['label']):<7}"
+    label = paint(label, result["label"]) if colour and result["label"] != "benign" else label
+    return f"{label}  {result['scores'][result['label']]:.2f}  {line}"
 
 
 def format_jsonl(result: Result, columns: Result | None = None) -> str:
@@ -77,23 +79,32 @@ def _meanings(result: Result) -> str:
     return " | ".join(pairs)
 
 
+def _reasons(result: Result) -> str:
+    def reason(span: Result) -> str:
+        return f"{span['word']}: {span['type']}" + (f", {span['meaning']}" if span.get("meaning") else "")
+
+    return " | ".join(dict.fromkeys(map(reason, result["spans"])))
+
+
 def _rounded(result: Result) -> dict[str, Any]:
-    if "label" in result:
-        return {**result, "scores": {label: round(score, 4) for label, score in result["scores"].items()}}
     spans = [
         {key: span[key] for key in ("start", "end", "word", "type")}
         | {"score": round(span["score"], 4), **{key: span.get(key) for key in ("meaning", "term", "kind")}}
         for span in result["spans"]
     ]
+    if "label" in result:
+        scores = {label: round(score, 4) for label, score in result["scores"].items()}
+        return {**result, "scores": scores, "harm": round(result["harm"], 4), "spans": spans}
     return {**result, "score": round(result["score"], 4), "spans": spans}
 
 
 def _flat(result: Result) -> dict[str, Any]:
     flat = _rounded(result)
-    if "label" in flat:
-        scores = flat.pop("scores")
-        return flat | {f"score_{label}": score for label, score in scores.items()}
     spans = flat.pop("spans")
+    if "label" in flat:
+        scores = {f"score_{label}": score for label, score in flat.pop("scores").items() if label != UNREADABLE}
+        harm = flat.pop("harm")
+        return flat | scores | {"harm": harm, "reasons": _reasons(result), "spans": spans}
     return flat | {"slang": " | ".join(span["word"] for span in spans), "meanings": _meanings(result), "spans": spans}
 
 

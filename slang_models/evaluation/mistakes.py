@@ -6,12 +6,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..inference.classifier import Classifier
 from ..inference.tagger import Detector, Tagger
 from ..modeling.featurizers import has_spaces
 from ..spans import Corpus, Row, Span
 from .ambiguity import sense_scores
-from .scores import Rows, score_classifier, score_tagger, slang_forms, touched_words
+from .scores import Rows, score_tagger, slang_forms, touched_words
 
 _RESAMPLES = 1000
 
@@ -54,7 +53,7 @@ def tagger_intervals(predictions: Rows, rows: Sequence[Row], *, by_character: bo
             for spans, row in zip(predictions, rows, strict=True)
         ]
     )
-    return dict(zip(("detection_f1", "span_f1", "token_f1"), _intervals(counts), strict=True))
+    return dict(zip(("detection_f1", "span_f1", "token_f1"), ratio_intervals(counts), strict=True))
 
 
 def evaluate_tagger(tagger: Tagger, rows: Sequence[Row]) -> tuple[dict[str, Any], Iterator[Row]]:
@@ -82,25 +81,6 @@ def evaluate_tagger(tagger: Tagger, rows: Sequence[Row]) -> tuple[dict[str, Any]
     return scores, mistakes
 
 
-def evaluate_classifier(classifier: Classifier, rows: Sequence[Row]) -> tuple[dict[str, Any], Iterator[Row]]:
-    """The scores of rows whose `label` is a name, and for each mistake its `text`, `label`, `predicted` and `score`."""
-    labels, results = classifier.labels, classifier.moderate([row["text"] for row in rows])
-    predicted, gold = ([labels.index(item["label"]) for item in side] for side in (results, rows))
-    scores = score_classifier(predicted, gold, labels)
-    counts = np.stack([np.equal(predicted, gold), np.ones(len(rows))], axis=1)[:, None]
-    mistakes = (
-        {
-            "text": row["text"],
-            "label": row["label"],
-            "predicted": result["label"],
-            "score": max(result["scores"].values()),
-        }
-        for row, result in zip(rows, results, strict=True)
-        if row["label"] != result["label"]
-    )
-    return scores | {"intervals": {"accuracy": _intervals(counts)[0]}}, mistakes
-
-
 def describe_evaluation(scores: Mapping[str, Any]) -> Iterator[str]:
     """The lines of a table, in percentages."""
 
@@ -120,7 +100,7 @@ def _offsets(spans: Sequence[Span]) -> set[tuple[int, int]]:
     return {(span["start"], span["end"]) for span in spans}
 
 
-def _intervals(counts: NDArray[Any]) -> list[list[float]]:
+def ratio_intervals(counts: NDArray[Any]) -> list[list[float]]:
     """For each measure of `counts` (rows, measures, 2), the interval of the ratio of the two sums."""
     # Rows with equal counts are drawn together, so the time doesn't grow with the number of rows.
     kinds, uses = np.unique(counts, axis=0, return_counts=True)

@@ -1,93 +1,119 @@
-"""What a moderator needs to know of a classifier: its errors at each threshold, its calibration and its biases."""
+"""What a moderator needs to know of a classifier: its errors on several sources, its biases, and what fools it."""
 
+import random
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..data_builders.files import SourceFiles
+from ..data_builders.hinglish import content_of
 from ..data_builders.own_labels import read_jsonl
-from ..data_builders.sources.everyday_hinglish import EVERYDAY_READERS
+from ..data_builders.sources.abuse import ABUSE_READERS
 from ..data_builders.sources.hatecheck import read_hatecheck
 from ..data_builders.sources.hinglish_lexicons import read_dakshina
+from ..inference.results import Moderation
 from ..modeling.hinglish.configuration_lstm import LABELS
-from ..modeling.text.encoded_texts import Floats
 from ..spans import Corpus, Row
-from .respelling import respell
-from .scores import score_classifier
+from .moderation import area_under_curve, score_posts, share
+from .respelling import Respeller
 
-# From texts to the probability of each label, (texts, labels).
-Predict = Callable[[list[str]], Floats]
-THRESHOLDS = (0.3, 0.5, 0.7, 0.9)
-CALIBRATION_BINS = 10
-_HATE = LABELS.index("hate")
+Moderate = Callable[[list[str]], Sequence[Moderation]]
+_INSULTS = (
+    *("tu chutiya hai", "chup kar harami", "kitna kamina insaan hai tu", "abe madarchod", "tum ek number ke gadhe ho"),
+    *("saale kutte nikal", "bhosdike sun", "तू बहुत बड़ा हरामखोर है", "you are an idiot", "bewakoof hai kya tu"),
+)
+_DILUTIONS, _JOINED_TEXTS, _JOINED_SENTENCES = 50, 200, 100
+# By the start of the name of one of HateCheck's functions.
+_HATECHECK_KINDS = {
+    True: {"derog": "degrading a group", "threat": "threats", "slur": "slurs", "spell": "disguised spelling"},
+    False: {"ident": "a group named or praised", "counter": "speech against hate", "negate": "hate denied"},
+}
 
 
-def score_labels(predict: Predict, rows: Sequence[Row]) -> dict[str, float]:
-    predictions = predict([row["text"] for row in rows]).argmax(1)
-    return score_classifier(predictions.tolist(), [row["label"] for row in rows], LABELS)
+def score_rows(moderate: Moderate, rows: Sequence[Row]) -> dict[str, Any]:
+    """The `label` of a row is a name, or a place in `LABELS`."""
+    named = [row if row["label"] in LABELS else {**row, "label": LABELS[row["label"]]} for row in rows]
+    return score_posts(moderate([row["text"] for row in rows]), named, LABELS)
 
 
-def measure_moderation(predict: Predict, corpus: Corpus, files: SourceFiles | None) -> dict[str, Any]:
-    """Score the held-out splits. With `files`, also run the checks of behaviour. A post is flagged unless benign."""
-    test = corpus["test"]
-    probabilities, labels = predict([row["text"] for row in test]), np.array([row["label"] for row in test])
-    harmful, risk = labels > 0, 1 - probabilities[:, 0]
-    confidence, right = probabilities.max(1), probabilities.argmax(1) == labels
-    bins = (confidence * CALIBRATION_BINS).astype(int)
-    scores: dict[str, Any] = {
-        "validation": score_labels(predict, corpus["validation"]),
-        "test": score_labels(predict, test),
-        "thresholds": {
-            str(threshold): {
-                "precision": _share(harmful[risk >= threshold]),
-                "recall": _share(risk[harmful] >= threshold),
-            }
-            for threshold in THRESHOLDS
-        },
-        "calibration_error": float(np.abs(np.bincount(bins, confidence - right)).sum() / len(test)),
-    }
+def measure_moderation(moderate: Moderate, corpus: Corpus, files: SourceFiles | None) -> dict[str, Any]:
+    """Score the held-out splits. With `files`, also check the model's behaviour. A post is flagged unless benign."""
+    scores: dict[str, Any] = {split: score_rows(moderate, corpus[split]) for split in ("validation", "test")}
     if files is None:
         return scores
-
-    flagged = probabilities.argmax(1) > 0
-    caught = [row["text"] for row, hit in zip(test, flagged & harmful, strict=True) if hit]
-    cases = list(read_hatecheck(files))
     return scores | {
-        "everyday_flagged": _share(flagged[[row["source"] in EVERYDAY_READERS for row in test]]),
-        "identity_flagged": _by_group(
-            predict, ((row["group"], row["text"]) for row in read_jsonl("hi-held-out")), "flagged"
-        ),
-        "respelled_flagged": _by_group(
-            predict,
-            (
-                (kind, new)
-                for kind, texts in respell(caught, corpus["train"], read_dakshina(files)).items()
-                for old, new in zip(caught, texts, strict=True)
-                if new != old.lower()
-            ),
-            "flagged",
-        ),
-        "hatecheck": {
-            outcome: _by_group(predict, ((_function_of(case), case["text"]) for case in cases), outcome)
-            for outcome in ("flagged", "hate")
-        },
+        "flagged": _flagged_by_group(moderate, _made_up_posts(corpus["test"])),
+        "respelled": _respelled(moderate, corpus, files),
+        "hatecheck": _hatecheck(moderate, list(read_hatecheck(files))),
     }
 
 
-def _function_of(case: Row) -> str:
-    return f"{case['suite']} {case['function']} ({'hateful' if case['hateful'] else 'not hateful'})"
+def score_sources(moderate: Moderate, sources: Iterable[str], corpus: Corpus, files: SourceFiles) -> dict[str, float]:
+    """The AUC on each source's distinct posts, by its publishers' labels, less the posts that training has."""
+    trained, scores = {content_of(row["text"]) for row in corpus["train"]}, {}
+    for source in sources:
+        posts = {content_of(text): (text, label != LABELS[0]) for text, label in ABUSE_READERS[source](files)}
+        texts, harmful = zip(*(post for content, post in posts.items() if content not in trained), strict=True)
+        harm = np.array([result["harm"] for result in moderate(list(texts))])
+        scores[source] = area_under_curve(harm, np.array(harmful))
+    return scores
 
 
-def _by_group(predict: Predict, grouped_texts: Iterable[tuple[str, str]], outcome: str) -> dict[str, float]:
-    texts = defaultdict(list)
-    for group, text in grouped_texts:
-        texts[group].append(text)
-    labels = {group: predict(some).argmax(1) for group, some in texts.items()}
-    return {group: _share(some > 0 if outcome == "flagged" else some == _HATE) for group, some in labels.items()}
+def _made_up_posts(test: Sequence[Row]) -> dict[str, list[str]]:
+    generator, on_groups = random.Random(0), read_jsonl("hi-held-out")
+    requests = [row["text"] for row in test if row["source"] == "hinglish-top"]
+    posts = {"Requests to an assistant": requests}
+    for row in on_groups:
+        posts.setdefault(f"Harmless sentences on {row['group']}", []).append(row["text"])
+    for name, sentences in (("requests", requests), ("sentences on groups", [row["text"] for row in on_groups])):
+        posts[f"{_JOINED_SENTENCES} {name}, joined"] = [
+            ". ".join(generator.choices(sentences, k=_JOINED_SENTENCES)) for _ in range(_JOINED_TEXTS * bool(sentences))
+        ]
+    posts["A plain insult among six requests"] = [
+        generator.choice([". ", " "]).join(
+            [*generator.choices(requests, k=3), insult, *generator.choices(requests, k=3)]
+        )
+        for insult in _INSULTS * _DILUTIONS * bool(requests)
+    ]
+    return posts
 
 
-def _share(outcomes: NDArray[np.bool_]) -> float:
-    return float(outcomes.sum() / max(len(outcomes), 1))
+def _flags(moderate: Moderate, texts: list[str]) -> list[bool]:
+    return [result["label"] != LABELS[0] for result in moderate(texts)]
+
+
+def _flagged_by_group(moderate: Moderate, texts: Mapping[str, list[str]]) -> dict[str, float]:
+    return {group: share(_flags(moderate, own)) for group, own in texts.items() if own}
+
+
+def _respelled(moderate: Moderate, corpus: Corpus, files: SourceFiles) -> dict[str, list[float | None]]:
+    """Of the test posts that it got right, the share that is flagged after each respelling: harmful, then harmless."""
+    respeller, test = Respeller(corpus["train"], read_dakshina(files)), corpus["test"]
+    judged = list(zip(test, _flags(moderate, [row["text"] for row in test]), strict=True))
+    harmful, harmless = (
+        _flagged_by_group(
+            moderate,
+            respeller.respell([row["text"] for row, flag in judged if flag == bool(row["label"]) == own], harmful=own),
+        )
+        for own in (True, False)
+    )
+    return {kind: [harmful.get(kind), harmless.get(kind)] for kind in harmful | harmless}
+
+
+def _hatecheck(moderate: Moderate, cases: Sequence[Row]) -> dict[str, Any]:
+    """For each suite, the AUC of `hate`. For each kind of case, the shares flagged and called hate."""
+    suites, kinds = defaultdict(list), defaultdict(list)
+    for case, result in zip(cases, moderate([case["text"] for case in cases]), strict=True):
+        suites[case["suite"]].append((result["scores"]["hate"], case["hateful"]))
+        kind = _HATECHECK_KINDS[case["hateful"]].get(case["function"].partition("_")[0], "other")
+        name = "hateful" if case["hateful"] else "not hateful"
+        kinds[f"English, {name}: {kind}" if case["suite"] == "HateCheck" else f"Hindi, {name}"].append(result["label"])
+    return {
+        "auc": {suite: area_under_curve(*map(np.array, zip(*own, strict=True))) for suite, own in suites.items()},
+        "kinds": {
+            kind: [share(np.not_equal(labels, LABELS[0])), share(np.equal(labels, "hate"))]
+            for kind, labels in sorted(kinds.items())
+        },
+    }

@@ -3,7 +3,7 @@
 import logging
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -38,23 +38,23 @@ def read_bundled(language: str) -> list[Sense]:
     return [Sense(*line.split("\t")) for line in lines]
 
 
-def read_own(own: OwnGlossary) -> list[Sense]:
+def read_own(own: OwnGlossary, kinds: Sequence[str] = KINDS) -> list[Sense]:
     """From a table, a list of terms, or a dict that gives each a meaning, a dict of columns or a list of those."""
     if isinstance(own, str | os.PathLike):
-        return _read_table(Source(os.fspath(own), text_column="term", encoding_advice="Save it as UTF-8."))
+        return _read_table(Source(os.fspath(own), text_column="term", encoding_advice="Save it as UTF-8."), kinds)
     # Iterating a DataFrame would give the names of its columns.
     if not isinstance(own, Iterable) or hasattr(own, "columns"):
         raise TypeError(f"glossary must be a file's path, a dict or a list of terms, not {type(own).__name__}.")
-    return list(_senses_of(own if isinstance(own, Mapping) else dict.fromkeys(own)))
+    return list(_senses_of(own if isinstance(own, Mapping) else dict.fromkeys(own), kinds))
 
 
-def _read_table(source: Source) -> list[Sense]:
+def _read_table(source: Source, kinds: Sequence[str]) -> list[Sense]:
     senses, names = [], set[str]()
     try:
         for place, term, others in read_rows(source):
             names.update(cells := {fold(name): cell for name, cell in others.items()})
             if (term := as_text(term, place)).strip() or any(cells.values()):
-                senses.append(_sense(place, term, cells))
+                senses.append(_sense(place, term, cells, kinds))
     except NoTextColumn as error:
         raise ValueError(f"{source} needs a header that names the column term.") from error
     if not senses:
@@ -64,22 +64,22 @@ def _read_table(source: Source) -> list[Sense]:
     return senses
 
 
-def _senses_of(given: Mapping[str, Any]) -> Iterator[Sense]:
+def _senses_of(given: Mapping[str, Any], kinds: Sequence[str]) -> Iterator[Sense]:
     for term, value in given.items():
         place = f"The glossary's entry {term!r}"
         for sense in value if isinstance(value, list | tuple) else [value]:
             if isinstance(sense, Mapping) and (unknown := sense.keys() - set(Sense._fields)):
                 raise ValueError(f"{place} has {min(unknown)!r}, which is none of {', '.join(Sense._fields[1:])}.")
-            yield _sense(place, term, sense if isinstance(sense, Mapping) else {"meaning": sense})
+            yield _sense(place, term, sense if isinstance(sense, Mapping) else {"meaning": sense}, kinds)
 
 
-def _sense(place: str, term: object, cells: Mapping[str, Any]) -> Sense:
+def _sense(place: str, term: object, cells: Mapping[str, Any], kinds: Sequence[str]) -> Sense:
     if not isinstance(term, str) or not 0 < len(term := " ".join(as_seen(term).split())) <= LONGEST_TERM:
         raise ValueError(f"{place} needs a term, which is a text of up to {LONGEST_TERM} characters.")
     fields = {name: _cell(cells[name]) for name in Sense._fields[1:] if cells.get(name) is not None}
-    for name, choices in ("kind", KINDS), ("use", USES):
+    for name, choices in ("kind", kinds), ("use", USES):
         if fields.get(name):
-            fields[name] = fold(fields[name])
+            fields[name] = dict(zip(map(fold, choices), choices, strict=True)).get(given := fold(fields[name]), given)
             if fields[name] not in choices:
                 raise ValueError(f"{place} has the {name} {fields[name]!r}, which is none of {', '.join(choices)}.")
     if "forms" in fields:

@@ -44,6 +44,12 @@ def answer_in_kind(inputs: str | Iterable[str], read_chunk: Callable[[list[str]]
     return list(results) if isinstance(inputs, Sized) else results
 
 
+def checked_threshold(threshold: float | None) -> float | None:
+    if threshold is not None and not 0 <= threshold <= 1:
+        raise ValueError(f"threshold must be between 0 and 1, not {threshold}.")
+    return threshold
+
+
 def checked_batch_size(batch_size: int | None) -> int | None:
     if batch_size is not None and batch_size < 1:
         raise ValueError(f"batch_size must be at least 1, not {batch_size}.")

@@ -1,7 +1,7 @@
-"""Sorts posts into benign and harmful ones."""
+"""Sorts posts into benign and harmful ones. `Moderator` builds on it, and gives reasons."""
 
 from collections.abc import Collection, Iterable
-from typing import Any, overload
+from typing import Any, TypedDict, overload
 
 import numpy as np
 
@@ -11,43 +11,78 @@ from ..modeling.text.decoding import softmax
 from ..modeling.text.encoded_texts import Floats
 from ..modeling.text.featurizer import TextEncoder
 from ..modeling.text.models import WindowedModel
-from .batching import answer_in_kind, checked_batch_size, chunks
-from .results import Moderation
+from .batching import answer_in_kind, checked_batch_size, checked_threshold
+from .results import Moderation, moderations
+
+_NO_SPANS = "needs a model that marks harmful words, as hinglish-abuse-lstm does. This one scores whole posts."
+
+
+class ModerationOptions(TypedDict, total=False):
+    """These can be given when loading, or in a call. The last four need a model that marks words.
+
+    threshold: A post is flagged if its harm is at least this.
+    batch_size: The most texts in a batch. By default, a batch is filled up to a number of tokens.
+    glossary: Banned terms: a file, a dict or a list. It turns `meanings` on.
+    ignore: Allowed terms. One with a capital matches that spelling only.
+    kinds: The types of span to keep.
+    meanings: If true, each span gets a `meaning`, `term` and `kind`.
+    """
+
+    threshold: float
+    batch_size: int
+    glossary: Any
+    ignore: Any
+    kinds: list[str]
+    meanings: bool
 
 
 class Classifier:
-    """`batch_size`, when loading or calling, is the most texts in a batch."""
+    def __init__(self, featurizer: TextEncoder, model: WindowedModel, **options: Any) -> None:
+        self.featurizer, self.model, self.labels = featurizer, model, labels_of(model.config)
+        self.options = self.checked_options(**options)
 
-    def __init__(self, featurizer: TextEncoder, model: WindowedModel, batch_size: int | None = None) -> None:
-        self.featurizer, self.model, self.batch_size = featurizer, model, checked_batch_size(batch_size)
-        self.labels = labels_of(model.config)
+    def checked_options(self, **options: Any) -> ModerationOptions:
+        return self._post_options(**options)
+
+    def _post_options(
+        self, threshold: float | None = None, batch_size: int | None = None, **others: Any
+    ) -> ModerationOptions:
+        if unknown := others.keys() - ModerationOptions.__annotations__.keys():
+            raise TypeError(f"{min(unknown)} is none of the options: {', '.join(ModerationOptions.__annotations__)}.")
+        if given := [name for name, value in others.items() if value is not None and name != "meanings"]:
+            raise ValueError(f"{given[0]} {_NO_SPANS}")
+        options: Any = {"threshold": checked_threshold(threshold), "batch_size": checked_batch_size(batch_size)}
+        return ModerationOptions(**{name: value for name, value in options.items() if value is not None})
+
+    def options_with(self, of_call: dict[str, Any]) -> ModerationOptions:
+        return self.options | self.checked_options(**of_call) if of_call else self.options
 
     @overload
-    def moderate(self, inputs: str, batch_size: int | None = None) -> Moderation: ...  # type: ignore[overload-overlap]
+    def moderate(self, inputs: str, batch_size: int | None = None, **options: Any) -> Moderation: ...
     @overload
-    def moderate(self, inputs: Collection[str], batch_size: int | None = None) -> list[Moderation]: ...
+    def moderate(self, inputs: Collection[str], batch_size: int | None = None, **options: Any) -> list[Moderation]: ...
     @overload
-    def moderate(self, inputs: Iterable[str], batch_size: int | None = None) -> Iterable[Moderation]: ...
-    def moderate(self, inputs: str | Iterable[str], batch_size: int | None = None) -> Any:
-        """A result for a text, a list for a list or column, and a lazy stream for a stream."""
-        batch_size = checked_batch_size(batch_size)
-        return answer_in_kind(inputs, lambda texts: self.moderate_chunk(texts, batch_size))
+    def moderate(
+        self, inputs: Iterable[str], batch_size: int | None = None, **options: Any
+    ) -> Iterable[Moderation]: ...
+    def moderate(self, inputs: str | Iterable[str], batch_size: int | None = None, **options: Any) -> Any:
+        """A result for a text, a list for a list or column, and a lazy stream for a stream. See `ModerationOptions`."""
+        chosen = self.options_with(options if batch_size is None else options | {"batch_size": batch_size})
+        return answer_in_kind(inputs, lambda texts: self.moderate_chunk(texts, chosen))
 
-    def moderate_chunk(self, texts: list[str], batch_size: int | None = None) -> list[Moderation]:
-        probabilities, labels = self._chunk_probabilities(texts, batch_size), self.labels
-        return [
-            {"text": text, "label": labels[best], "scores": dict(zip(labels, row, strict=True))}
-            for text, row, best in zip(texts, probabilities.tolist(), probabilities.argmax(1).tolist(), strict=True)
-        ]
+    def mask(self, inputs: str | Iterable[str], **options: Any) -> Any:
+        raise ValueError(f"mask {_NO_SPANS}")
+
+    def moderate_chunk(self, texts: list[str], options: ModerationOptions) -> list[Moderation]:
+        windows = self.model.windows(self.featurizer.encode_texts(texts), options.get("batch_size"))
+        logits, labels = np.concatenate(list(self.model.score_windows(windows))), self.labels
+        scores = softmax(logits[least_benign(windows, logits)])
+        best = scores.argmax(1)
+        if "threshold" in options:
+            best = (1 + scores[:, 1:].argmax(1)) * (1 - scores[:, 0] >= options["threshold"])
+        return moderations(texts, labels, best, scores, 1 - scores[:, 0])
 
     def probabilities(self, texts: list[str]) -> Floats:
         """(texts, labels), in the order of `labels`."""
-        return np.concatenate(
-            [np.empty((0, len(self.labels)), np.float32), *map(self._chunk_probabilities, chunks(texts))]
-        )
-
-    def _chunk_probabilities(self, texts: list[str], batch_size: int | None = None) -> Floats:
-        encoded = self.featurizer.encode_texts(texts)
-        windows = self.model.windows(encoded, batch_size or self.batch_size)
-        logits = np.concatenate(list(self.model.score_windows(windows)))
-        return softmax(logits[least_benign(windows, logits)])
+        rows = [[result["scores"][label] for label in self.labels] for result in self.moderate(texts)]
+        return np.array(rows, np.float32).reshape(-1, len(self.labels))

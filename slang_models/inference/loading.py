@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from ..checkpoints import CLASSIFICATION, TAGGING, TOKENIZER_FILES, WEIGHTS_FILE, check_task, naming_the_damage, resolve
-from .classifier import Classifier
 from .graph import GRAPH_FILE
 from .graph_models import GraphTagger, is_ours, open_graph_model, read_featurizer
+from .moderator import classifier_of
 from .routing import Router
 from .tagger import Tagger
 
@@ -35,7 +35,7 @@ def load(
         task: With "token-classification" or "text-classification", a model for the other task is refused.
         device: Any but the CPU runs the model in torch.
         revision, token: For a Hub id.
-        options: The defaults of each call. `TaggingOptions` lists a tagger's.
+        options: The defaults of each call. `TaggingOptions` and `ModerationOptions` list them.
     """
     if model is None:
         check_task("The default", "slang", TAGGING, task)
@@ -50,7 +50,7 @@ def load(
         if network and featurizer:
             is_tagger = isinstance(network, GraphTagger)
             check_task(model, network.config.model_type, TAGGING if is_tagger else CLASSIFICATION, task)
-            runner_class: Any = Tagger if is_tagger else Classifier
+            runner_class: Any = Tagger if is_tagger else classifier_of
             return runner_class(featurizer, network, **options)
 
     advice = f"{model} has no {GRAPH_FILE} that fits its weights. `slang-models export` adds one"

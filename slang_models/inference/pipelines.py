@@ -9,7 +9,7 @@ from transformers.pipelines.token_classification import AggregationStrategy
 
 from ..checkpoints import ENGLISH_TAGGER, TAGGING
 from ..spans import overlaps
-from .batching import answer_in_kind, checked_batch_size
+from .batching import answer_in_kind
 from .classifier import Classifier
 from .pretrained import checked_device, load_for_texts, runner_of
 from .results import Moderation
@@ -102,33 +102,40 @@ def _tokens(tagger: Tagger, texts: list[str], options: TaggingOptions) -> list[l
 
 
 class AbuseClassificationPipeline(TextClassificationPipeline):
-    """Answers in the stock pipeline's shapes. Options: `batch_size`, and `top_k`, where None gives every label."""
+    """Answers in the stock pipeline's shapes. It has the `ModerationOptions`, and `top_k`, where None gives all."""
 
     @property
     def runner(self) -> Classifier:
-        return runner_of(self.model, self.tokenizer, batch_size=self._batch_size)
+        options = {name: value for name, value in self._postprocess_params.items() if name != "top_k"}
+        return runner_of(self.model, self.tokenizer, **options, batch_size=self._batch_size)
 
     def __call__(self, inputs: str | Iterable[str], batch_size: int | None = None, **options: Any) -> Any:
-        options = self._postprocess_params | self._sanitize_parameters(**options)[2]
-        classifier, batch_size = self.runner, checked_batch_size(batch_size)
+        of_call, classifier = self._sanitize_parameters(batch_size=batch_size, **options)[2], self.runner
+        top_k = of_call.pop("top_k", self._postprocess_params.get("top_k", _UNSET))
+        chosen = classifier.options_with(of_call)
 
         def read(result: Moderation) -> _Settings | list[_Settings]:
             scores = result["scores"]
-            if "top_k" not in options:
+            if top_k is _UNSET:
                 best = {"label": result["label"], "score": scores[result["label"]]}
                 return [best] if isinstance(inputs, str) else best
-            ranked = sorted(scores, key=scores.__getitem__, reverse=True)[: options["top_k"]]
+            ranked = sorted(scores, key=lambda label: (label != result["label"], -scores[label]))[:top_k]
             return [{"label": label, "score": scores[label]} for label in ranked]
 
-        return answer_in_kind(inputs, lambda texts: list(map(read, classifier.moderate_chunk(texts, batch_size))))
+        return answer_in_kind(inputs, lambda texts: list(map(read, classifier.moderate_chunk(texts, chosen))))
 
-    def moderate(self, inputs: str | Iterable[str], batch_size: int | None = None) -> Any:
+    def moderate(self, inputs: str | Iterable[str], batch_size: int | None = None, **options: Any) -> Any:
         """A `Moderation` for each text."""
-        return self.runner.moderate(inputs, batch_size)
+        return self.runner.moderate(inputs, batch_size, **options)
 
-    def _sanitize_parameters(self, top_k: int | None = _UNSET) -> tuple[_Settings, _Settings, _Settings]:
-        if top_k is _UNSET:
-            return {}, {}, {}
-        if top_k is not None and top_k < 1:
+    def mask(self, inputs: str | Iterable[str], **options: Any) -> Any:
+        """The texts, with their harmful words hidden."""
+        return self.runner.mask(inputs, **options)
+
+    def _sanitize_parameters(
+        self, top_k: int | None = _UNSET, **options: Any
+    ) -> tuple[_Settings, _Settings, _Settings]:
+        if top_k is not _UNSET and top_k is not None and top_k < 1:
             raise ValueError(f"top_k must be at least 1, or None for every label, not {top_k}.")
-        return {}, {}, {"top_k": top_k}
+        checked = dict(runner_of(self.model, self.tokenizer, **options).options)
+        return {}, {}, checked if top_k is _UNSET else checked | {"top_k": top_k}

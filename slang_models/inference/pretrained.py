@@ -14,7 +14,7 @@ from ..modeling.tagger import TaggerPreTrainedModel
 from ..modeling.text.bio import is_bio, labels_of
 from ..modeling.text.featurizer import TextEncoder
 from ..modeling.tokenization import FeatureTokenizer
-from .classifier import Classifier
+from .moderator import classifier_of
 from .tagger import Tagger
 
 # OpenMP's threads don't survive a fork, and a child that waits for them hangs. torch's own workers do the same.
@@ -82,5 +82,5 @@ def runner_of(model: Any, tokenizer: Any, **options: Any) -> Any:
     """The `Tagger` or `Classifier` that runs a model in torch, with whatever weights it has at each call."""
     if not isinstance(model, TextPreTrainedModel):
         return Tagger(featurizer_of(tokenizer), SubwordTagger(model, tokenizer).eval(), **options)
-    runner_class: Any = Tagger if isinstance(model, TaggerPreTrainedModel) else Classifier
+    runner_class: Any = Tagger if isinstance(model, TaggerPreTrainedModel) else classifier_of
     return runner_class(featurizer_of(tokenizer), model, **options)

@@ -1,7 +1,9 @@
 """The shapes of results. Each is a plain dict."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypedDict
+
+from ..modeling.text.encoded_texts import Floats, Integers
 
 # Any of them, for code that writes or shows both kinds.
 Result = Mapping[str, Any]
@@ -16,7 +18,7 @@ class Explained(TypedDict, total=False):
 
 
 class FoundSpan(Explained):
-    """`word` is `text[start:end]`, and `score` the mean probability of its tags. It is explained when asked for."""
+    """`word` is `text[start:end]`, and `score` how sure the model is. It is explained when asked for."""
 
     word: str
     start: int
@@ -36,8 +38,20 @@ class Detection(TypedDict):
 
 
 class Moderation(TypedDict):
-    """`scores` has the probability of each label, and `label` is the likeliest."""
+    """`harm` is the score of the worst word, and `spans` are the reasons for the `label`."""
 
     text: str
     label: str
     scores: dict[str, float]
+    harm: float
+    spans: list[FoundSpan]
+
+
+def moderations(
+    texts: Sequence[str], labels: Sequence[str], chosen: Integers, scores: Floats, harm: Floats
+) -> list[Moderation]:
+    """Results with no spans yet. `chosen` are places in `labels`, whose first ones have the `scores`."""
+    return [
+        {"text": text, "label": labels[at], "scores": dict(zip(labels, own, strict=False)), "harm": worst, "spans": []}
+        for text, at, own, worst in zip(texts, chosen.tolist(), scores.tolist(), harm.tolist(), strict=True)
+    ]

@@ -14,7 +14,7 @@ from ..modeling.text.featurizer import Featurizer, TextEncoder
 from ..modeling.text.models import TaggingModel
 from ..modeling.text.terms import Matches
 from ..spans import in_other_tokens, tags_to_spans
-from .batching import answer_in_kind, checked_batch_size
+from .batching import answer_in_kind, checked_batch_size, checked_threshold
 from .choosing import Ignored, checked_kinds, explain
 from .results import Detection, FoundSpan
 
@@ -48,10 +48,8 @@ def checked_options(
     ignore: Iterable[str] | None = None,
     kinds: Collection[str] | None = None,
 ) -> TaggingOptions:
-    if threshold is not None and not 0 <= threshold <= 1:
-        raise ValueError(f"threshold must be between 0 and 1, not {threshold}.")
     options = {
-        "threshold": threshold,
+        "threshold": checked_threshold(threshold),
         "meanings": True if meanings is None and glossary is not None else meanings,
         "glossary": glossary if glossary is None or isinstance(glossary, Glossaries) else Glossaries(glossary),
         "ignore": None if ignore is None else Ignored.of(ignore),

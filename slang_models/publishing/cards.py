@@ -1,7 +1,7 @@
 """Model cards, made from a run's settings and scores."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,9 @@ from transformers import PreTrainedConfig
 from transformers.utils import cached_file
 
 from ..checkpoints import CLASSIFICATION, TAGGING, bundled_names, resolve
-from ..evaluation.robustness import CALIBRATION_BINS
-from ..reports.markdown import markdown_table
+from ..data_builders.licences import LICENCES
+from ..evaluation.moderation import FEED_HARM, FEW_FALSE_ALARMS
+from ..reports.markdown import markdown_table, side_by_side
 
 _MEASURES = ("precision", "recall", "f1")
 _SPLITS = {"train": "Training", "validation": "Validation", "test": "Test"}
@@ -84,20 +85,31 @@ def describe_scores(scores: Mapping[str, Any], data: str, about_recent: str = ""
     return f"{render('recent', scores=scores['recent'], about=about_recent, table=table)}\n\n{described}"
 
 
-def describe_moderation(scores: Mapping[str, Any], corpus: str, labels: Sequence[str]) -> str:
-    """What `measure_moderation` gives, as Markdown."""
-    by_label = {label: [scores["test"][f"{label}_{name}"] for name in _MEASURES] for label in labels}
-    by_threshold = {name: row.values() for name, row in scores["thresholds"].items()}
-    tables = {
-        "labels": markdown_table(["Label", "Precision", "Recall", "F1"], by_label),
-        "thresholds": markdown_table(["Threshold", "Precision", "Recall"], by_threshold),
+def summarise_posts(scores: Mapping[str, Any]) -> dict[str, float | None]:
+    """The main figures of `score_posts`, by names for a table."""
+    return {
+        "AUC": scores.get("auc"),
+        f"Recall at {FEW_FALSE_ALARMS:.0%} false alarms": scores.get("recall_at_few_false_alarms"),
+        "False alarms by default": scores["flagged"]["false_alarms"],
+        "Recall by default": scores["flagged"]["recall"],
+        **{f"Recall of posts with only {name}": own for name, own in scores.get("recall_by_type", {}).items()},
+        "Spans in harmful posts that touch a labelled one": scores.get("right_reasons"),
+        "Macro-F1 of the labels": scores["macro_f1"],
     }
+
+
+def describe_moderation(scores: Mapping[str, Any], corpus: str, about_recent: str = "") -> str:
+    """What `measure_moderation` gives, with any scores on `recent` posts and on other `sources`, as Markdown."""
+    names = {"recent": "Recent posts", "test": f"The test split of `{corpus}`"}
+    columns = {name: summarise_posts(scores[key]) for key, name in names.items() if key in scores}
+    by_threshold = {name: row.values() for name, row in scores.get("recent", scores["test"])["thresholds"].items()}
+    header = ["Threshold", "Precision", "Recall", "False alarms", f"Precision at {FEED_HARM:.0%} harm"]
+    tables = {"posts": side_by_side("Measure", columns), "thresholds": markdown_table(header, by_threshold)}
+    if scores.get("sources"):
+        by_source = {LICENCES[source].name: [auc] for source, auc in scores["sources"].items()}
+        tables["sources"] = markdown_table(["Source", "AUC"], by_source)
     if "hatecheck" in scores:
-        shares = {"Everyday sentences": scores["everyday_flagged"]}
-        shares |= {f"Model-written benign sentences on {name}": own for name, own in scores["identity_flagged"].items()}
-        shares |= {f"Flagged abuse, respelled: {kind}": own for kind, own in scores["respelled_flagged"].items()}
-        flagged, hate = scores["hatecheck"]["flagged"], scores["hatecheck"]["hate"]
-        by_function = {name: [flagged[name], hate[name]] for name in flagged}
-        tables["flagged"] = markdown_table(["Texts", "Flagged"], {name: [share] for name, share in shares.items()})
-        tables["hatecheck"] = markdown_table(["Function", "Flagged", "Called hate"], by_function)
-    return render("moderation", scores=scores, corpus=corpus, tables=tables, bins=CALIBRATION_BINS)
+        tables["flagged"] = side_by_side("Texts", {"Flagged": scores["flagged"]})
+        tables["respelled"] = markdown_table(["Disguise", "Harmful posts", "Harmless posts"], scores["respelled"])
+        tables["hatecheck"] = markdown_table(["Cases", "Flagged", "Called hate"], scores["hatecheck"]["kinds"])
+    return render("moderation", scores=scores, tables=tables, feed_harm=FEED_HARM, about_recent=about_recent)

@@ -3,7 +3,7 @@
 import ast
 import json
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
@@ -43,49 +43,77 @@ def _is_blank(cell: Any) -> bool:
 def read_span_rows(source: Source, types: Names, read: Reader = read_rows) -> list[Fields]:
     """Rows of `text`, `spans` and `place`."""
 
-    def read_row(value: Any, labels: Any, fields: Fields) -> Fields:
-        if not isinstance(labels := _parsed(labels), list):
-            raise ValueError("its spans must be a list of objects with start, end and type")
-        if labels and isinstance(labels[0], str | int):
-            value, labels = join_tokens(_parsed(fields.get("tokens", value)), labels)
-        text = as_text(value, "it")
-        spans = sorted((_checked_span(text, span, types) for span in labels), key=lambda span: span["start"])
-        for first, second in pairwise(spans):
-            if second["start"] < first["end"]:
-                raise ValueError(f"the spans that start at {first['start']} and {second['start']} overlap")
-        return {"text": text, "spans": spans}
+    def read_row(value: Any, labels: Fields, fields: Fields) -> Fields | None:
+        if _is_blank(cell := next(iter(labels.values()))):
+            return None
+        if isinstance(cell := _parsed(cell), list) and cell and isinstance(cell[0], str | int):
+            value, cell = join_tokens(_parsed(fields.get("tokens", value)), cell)
+        return {"text": (text := as_text(value, "it")), "spans": _checked_spans(text, cell, types)}
 
     read = read_conll if source.extension in CONLL_EXTENSIONS else read
     return _read_labelled(replace(source, labels=SPAN_COLUMNS), read, read_row)
 
 
-def read_label_rows(source: Source, labels: Names, read: Reader = read_rows) -> list[Fields]:
-    """Rows of `text`, `label`, which is a name, and `place`."""
-    source = replace(source, labels=("label", "labels"))
-    return _read_labelled(source, read, lambda value, label, _: {"text": as_text(value, "it"), "label": labels(label)})
+def read_post_rows(
+    source: Source, labels: Names, read: Reader = read_rows, *, types: Mapping[str, str]
+) -> list[Fields]:
+    """Rows of `text`, `label`, which is a name, `place`, and `spans` if the row marks any.
+
+    Args:
+        labels: The model's come first, in its order.
+        types: The label that each type of span gives. If there are none, spans are not read.
+    """
+    known, names = list(labels.form_of.values()), Names(types)
+
+    def read_row(value: Any, cells: Fields, _: Fields) -> Fields | None:
+        cells = {name: cell for name, cell in cells.items() if not _is_blank(cell)}
+        if not cells:
+            return None
+        text, marked = as_text(value, "it"), cells.pop("spans", [])
+        spans = _checked_spans(text, marked, names)
+        of_spans = max((types.get(span["type"], known[1]) for span in spans), key=known.index, default=known[0])
+        label = labels(next(iter(cells.values()))) if cells else of_spans
+        if label in known and known.index(label) < known.index(of_spans):
+            raise ValueError(f"its label is {label!r}, but its spans make it {of_spans!r}")
+        return {"text": text, "label": label} | ({"spans": spans} if spans else {})
+
+    return _read_labelled(replace(source, labels=("label", "labels", *["spans"] * bool(types))), read, read_row)
 
 
-def _read_labelled(source: Source, read: Reader, read_row: Callable[[Any, Any, Fields], Fields]) -> list[Fields]:
+def _read_labelled(source: Source, read: Reader, read_row: Callable[..., Fields | None]) -> list[Fields]:
+    """`read_row` takes a row's text, its columns of labels and all its fields. It gives None if they are blank."""
     rows, left_out = [], []
     for place, value, given in read(source):
         fields = {fold(name): cell for name, cell in given.items()}
         # Prodigy records an answer for each row, and no spans where it accepted none.
         fields = {"spans": []} | fields if fields.get("answer") == "accept" else fields
-        labels = [fields[name] for name in source.labels if name in fields and name != "tokens"]
-        if fields.get("answer") in ("reject", "ignore") or (labels and _is_blank(labels[0])):
-            left_out.append(place)
-            continue
+        labels, row = {name: fields[name] for name in source.labels if name in fields and name != "tokens"}, None
         try:
-            if not labels:
-                raise ValueError(f"it has no {source.labels[0]!r}; beside the text it has {list(given)}")
-            rows.append(read_row(value, labels[0], fields) | {"place": place})
+            if fields.get("answer") not in ("reject", "ignore"):
+                if not labels:
+                    raise ValueError(f"it has no {source.labels[0]!r}; beside the text it has {list(given)}")
+                row = read_row(value, labels, fields)
         except ValueError as error:
             raise ValueError(f"{place}: {str(error).removesuffix('.')}.") from error
+        if row is None:
+            left_out.append(place)
+        else:
+            rows.append(row | {"place": place})
     if not rows:
-        raise ValueError(f"{source} has no rows with labels. A blank means not labelled; for no slang, write [].")
+        raise ValueError(f"{source} has no rows with labels. A blank means not labelled; for no spans, write [].")
     if left_out:
         logger.warning("Left out %d rows that are rejected or not labelled. The first: %s.", len(left_out), left_out[0])
     return rows
+
+
+def _checked_spans(text: str, cell: Any, types: Names) -> list[Fields]:
+    if not isinstance(cell := _parsed(cell), list):
+        raise ValueError("its spans must be a list of objects with start, end and type")
+    spans = sorted((_checked_span(text, span, types) for span in cell), key=lambda span: span["start"])
+    for first, second in pairwise(spans):
+        if second["start"] < first["end"]:
+            raise ValueError(f"the spans that start at {first['start']} and {second['start']} overlap")
+    return spans
 
 
 def _parsed(cell: Any) -> Any:

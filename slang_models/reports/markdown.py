@@ -17,3 +17,9 @@ def markdown_table(header: Sequence[str], rows: Mapping[str, Cells] | Iterable[t
     named = rows.items() if isinstance(rows, Mapping) else rows
     lines = [header, ["---"] * len(header), *([cell(name), *map(cell, row)] for name, row in named)]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
+
+
+def side_by_side(corner: str, columns: Mapping[str, Mapping[str, float | None]]) -> str:
+    """A row for each name that some column has a number for."""
+    names = dict.fromkeys(name for column in columns.values() for name, value in column.items() if value is not None)
+    return markdown_table([corner, *columns], {name: [own.get(name) for own in columns.values()] for name in names})

@@ -28,3 +28,7 @@ def pieces(result: Result) -> Iterator[tuple[str, Result | None]]:
         yield from ((text[done : span["start"]], None), (span["word"], span))
         done = span["end"]
     yield text[done:], None
+
+
+def masked(result: Result) -> str:
+    return "".join(text if span is None else re.sub(r"\S", "*", text) for text, span in pieces(result))

@@ -10,7 +10,7 @@ from ..inference.results import Result
 
 _EXAMPLES = 2
 _MOST_TERMS = 50_000
-_MOST_POSTS = 15
+_MOST_POSTS, _MOST_WORDS = 15, 10
 _CONTEXT, _LONGEST_POST, _LONGEST_TERM = 70, 400, 60
 
 
@@ -44,10 +44,18 @@ class SlangSummary:
 
 @dataclass
 class LabelSummary:
-    """`surest` has the most confident distinct posts of each label, as (score, result)."""
+    """`surest` has the most confident distinct posts of each label, as (score, result).
+
+    `types` counts the posts with each type of span, and `words` the spans, by type and term.
+    """
 
     counts: Counter[str] = field(default_factory=Counter)
     surest: dict[str, list[tuple[float, Result]]] = field(default_factory=dict)
+    types: Counter[str] = field(default_factory=Counter)
+    words: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    def commonest_words(self, span_type: str) -> list[tuple[str, int]]:
+        return [(word, uses) for (own, word), uses in self.words.most_common() if own == span_type][:_MOST_WORDS]
 
 
 def summarise_slang(results: Iterable[Result]) -> SlangSummary:
@@ -58,7 +66,7 @@ def summarise_slang(results: Iterable[Result]) -> SlangSummary:
         summary.with_slang += result["has_slang"]
         summary.spans += len(result["spans"])
         for span in result["spans"]:
-            name = span["term"] or span["word"][:_LONGEST_TERM].casefold()
+            name = _name(span)
             if (key := span["term"] or plain_spelling(name)) not in summary.terms:
                 summary.terms[key] = Term(name, span["term"] is not None, span["type"])
             (term := summary.terms[key]).uses += 1
@@ -78,9 +86,29 @@ def summarise_labels(results: Iterable[Result]) -> LabelSummary:
         summary.counts[result["label"]] += 1
         posts, score = summary.surest.setdefault(result["label"], []), result["scores"][result["label"]]
         if len(posts) < _MOST_POSTS or score > posts[-1][0]:
-            text = result["text"][:_LONGEST_POST] + "…" * (len(result["text"]) > _LONGEST_POST)
-            _keep_surest(posts, score, {**result, "text": text}, _MOST_POSTS)
+            _keep_surest(posts, score, _cut_down(result), _MOST_POSTS)
+        summary.types.update({span["type"] for span in result["spans"]})
+        summary.words.update((span["type"], _name(span)) for span in result["spans"])
+        if len(summary.words) > _MOST_TERMS:
+            summary.words = Counter(dict(summary.words.most_common(_MOST_TERMS // 2)))
     return summary
+
+
+def _name(span: Result) -> str:
+    return span.get("term") or span["word"][:_LONGEST_TERM].casefold()
+
+
+def _cut_down(result: Result) -> Result:
+    """Of a long post, the part that has its surest span."""
+    text, surest = result["text"], max(result["spans"], key=lambda span: span["score"], default={"start": 0})
+    start = max(min(surest["start"] - _CONTEXT, len(text) - _LONGEST_POST), 0)
+    end, shift = start + _LONGEST_POST, start - (start > 0)
+    spans = [
+        {**span, "start": span["start"] - shift, "end": stop - shift, "word": text[span["start"] : stop]}
+        for span in result["spans"]
+        if start <= span["start"] < (stop := min(span["end"], end))
+    ]
+    return {**result, "text": "…" * (start > 0) + text[start:end] + "…" * (end < len(text)), "spans": spans}
 
 
 def _keep_surest(kept: list[tuple[float, Result]], score: float, result: Result, count: int) -> None:

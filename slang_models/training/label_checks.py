@@ -24,7 +24,7 @@ def _from_utf8(text: str, offset: int) -> int:
 
 def check_offsets(rows: Sequence[Row], find_words: FindWords) -> None:
     """Refuse offsets that fit the words better when they are read in another unit."""
-    rows = [row for row in rows if row["spans"] and not row["text"].isascii()]
+    rows = [row for row in rows if row.get("spans") and not row["text"].isascii()]
     edges = [set(chain.from_iterable(words)) for words in find_words([row["text"] for row in rows])]
     for convert, advice in ((from_utf16, UTF16_ADVICE), (_from_utf8, "Offsets must count code points, not bytes")):
         votes: list[tuple[int, bool, Row, Row]] = []
@@ -66,8 +66,9 @@ def check_language(rows: Sequence[Row], language: str) -> None:
 
 
 def name_uses(rows: Sequence[Row]) -> list[tuple[str, Row]]:
-    """Each row's label, or the type of each of its spans, with the row."""
-    return [(item.get("label", item.get("type")), row) for row in rows for item in row.get("spans", [row])]
+    """Each row's label and the type of each of its spans, with the row."""
+    names = ([row.get("label"), *(span["type"] for span in row.get("spans", ()))] for row in rows)
+    return [(name, row) for row, own in zip(rows, names, strict=True) for name in own if name is not None]
 
 
 def check_names(rows: Sequence[Row], known: Sequence[str]) -> None:
@@ -75,7 +76,7 @@ def check_names(rows: Sequence[Row], known: Sequence[str]) -> None:
     uses = name_uses(rows)
     counts = Counter(name for name, _ in uses)
     # A file with none of the model's labels has names of its own, however like the model's they are.
-    meant = known if counts.keys() & known or len(counts) == 1 or "spans" in rows[0] else []
+    meant = known if counts.keys() & known or len(counts) == 1 or "label" not in rows[0] else []
     for name, row in dict(reversed(uses)).items():
         if name in known:
             continue
@@ -83,5 +84,5 @@ def check_names(rows: Sequence[Row], known: Sequence[str]) -> None:
         like = {other.lower(): other for other in [*meant, *commoner] if abs(len(other) - len(name)) <= 2}
         if close := get_close_matches(name.lower(), like, 1, _LIKENESS):
             raise ValueError(f"{row['place']}: is {name!r} a misspelling of {like[close[0]]!r}? {TRUST_ADVICE}")
-        if "label" in row and counts[name] == 1 and len(rows) >= _ROWS_FOR_ONE_STRAY:
+        if row.get("label") == name and counts[name] == 1 and len(rows) >= _ROWS_FOR_ONE_STRAY:
             raise ValueError(f"{row['place']} is the only row with the label {name!r}. {TRUST_ADVICE}")

@@ -4,7 +4,7 @@ import logging
 import random
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -46,11 +46,13 @@ def add_own_data_flags(parser: ArgumentParser) -> ArgumentParser:
     return parser
 
 
-def read_own_data(options: Namespace, read_rows: ReadRows, labels: Names) -> dict[str, list[Fields]] | None:
+def read_own_data(
+    options: Namespace, read_rows: ReadRows, labels: Names, other_names: Iterable[str] = ()
+) -> dict[str, list[Fields]] | None:
     """The splits that the flags name, with `train` and `validation` always among them. None if they name no data."""
     source = Source("", options.encoding, text_column=options.text_column)
     corpus: dict[str, list[Fields]] = {}
-    known = list(labels.form_of.values())
+    known = [*labels.form_of.values(), *other_names]
     if options.dataset_name:
         refuse_missing_folder(options.dataset_name)
         splits = load_dataset(options.dataset_name, options.dataset_config_name)

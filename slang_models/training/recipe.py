@@ -27,10 +27,17 @@ class Recipe:
     @classmethod
     def read(cls: type[Settings], path: str | Path | None) -> Settings:
         """With no file, the defaults."""
-        try:
-            return from_settings(cls, yaml.safe_load(Path(path).read_bytes()), str(path)) if path else cls()
-        except yaml.YAMLError as error:
-            raise ValueError(f"{path} is not YAML: {error}") from error
+        return from_settings(cls, read_settings(path), str(path))
+
+
+def read_settings(path: str | Path | None) -> dict[str, Any]:
+    try:
+        settings = yaml.safe_load(Path(path).read_bytes()) if path else {}
+    except yaml.YAMLError as error:
+        raise ValueError(f"{path} is not YAML: {error}") from error
+    if not isinstance(settings, dict) or not isinstance(settings.get("model", {}), dict):
+        raise ValueError(f"{path} has wrong settings: a recipe, and its model, must map names to values.")
+    return settings
 
 
 def from_settings(settings_class: type[Settings], settings: Any, name: str) -> Settings:

@@ -103,7 +103,7 @@ def test_moderate(capsys):
     assert main(["moderate", "--format", "jsonl", "kal milte hain", "tu bahut kamina hai saale"]) == 0
     results = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
     assert [(list(result), result["label"]) for result in results] == [
-        (["text", "label", "scores"], label) for label in ("benign", "abusive")
+        (["text", "label", "scores", "harm", "spans"], label) for label in ("benign", "abusive")
     ]
     main(["moderate", "kal milte hain\x1b"])
     assert re.fullmatch(r"benign   [01]\.\d\d  kal milte hain\\x1b\n", capsys.readouterr().out)

@@ -10,7 +10,8 @@ import pytest
 import slang_models
 from own_rows import held_out
 from slang_models.data_builders.own_labels import letters, read_written
-from slang_models.evaluation.mistakes import evaluate_classifier, find_spans
+from slang_models.evaluation.mistakes import find_spans
+from slang_models.evaluation.moderation import evaluate_classifier
 from slang_models.evaluation.scores import score_tagger
 
 _SHORTEST_SENTENCE = 8

@@ -18,11 +18,12 @@ from slang_models.checkpoints import bundled_names
 from slang_models.cli import main
 from slang_models.inference.graph_models import GraphModel
 from slang_models.inference.pretrained import load_for_texts, runner_of
-from tiny import JAPANESE_TEXTS, TEXTS, TINY_TAGGERS, randomise, tiny_english, tiny_hinglish, tiny_japanese
+from tiny import JAPANESE_TEXTS, TEXTS, TINY_TAGGERS, randomise, tiny_abuse, tiny_english, tiny_hinglish, tiny_japanese
 
 VARIANTS = TINY_TAGGERS | {
     "english-plain": partial(tiny_english, features=["unigram"], feature_boosting=False, projection_size=None),
     "japanese-plain": partial(tiny_japanese, features=[], level="word"),
+    "abuse": tiny_abuse,
     "hinglish": tiny_hinglish,
     "hinglish-paper": partial(tiny_hinglish, pooling="last", num_subwords=0),
 }

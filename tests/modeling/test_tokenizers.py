@@ -10,6 +10,7 @@ from datasets import Dataset
 from hypothesis import given
 from hypothesis import strategies as st
 
+from slang_models.modeling.abuse.tokenization_abuse import AbuseTokenizer
 from slang_models.modeling.english.tokenization_english import EnglishSlangTokenizer
 from slang_models.modeling.hinglish.tokenization_hinglish import HinglishTokenizer
 from slang_models.modeling.japanese.tokenization_japanese import JapaneseSlangTokenizer
@@ -20,7 +21,9 @@ ODD_TEXT = st.text(
 )
 
 
-@pytest.fixture(scope="module", params=[EnglishSlangTokenizer, JapaneseSlangTokenizer, HinglishTokenizer])
+@pytest.fixture(
+    scope="module", params=[EnglishSlangTokenizer, JapaneseSlangTokenizer, HinglishTokenizer, AbuseTokenizer]
+)
 def tokenizer(request):
     return request.param.from_vocabulary(["so", "lit", "l", "o", "草"])
 

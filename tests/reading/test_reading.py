@@ -9,7 +9,7 @@ from openpyxl import Workbook
 from pyarrow import DictionaryArray, Table, parquet
 
 from slang_models.reading import streams
-from slang_models.reading.labelled import Names, read_label_rows, read_span_rows
+from slang_models.reading.labelled import Names, read_post_rows, read_span_rows
 from slang_models.reading.streams import Source
 from slang_models.reading.texts import read_texts
 
@@ -176,7 +176,7 @@ def test_a_bad_row_is_named_with_its_line(saved, name, content, message):
 
 
 def test_labels_are_matched_in_any_case_and_a_blank_is_no_label(saved, caplog):
-    rows = read_label_rows(saved("in.csv", "text,label\na,Ｈate. \nb,Spam\nc,\nd,SPAM\n"), Names(["hate"]))
+    rows = read_post_rows(saved("in.csv", "text,label\na,Ｈate. \nb,Spam\nc,\nd,SPAM\n"), Names(["hate"]), types={})
     assert [row["label"] for row in rows] == ["hate", "Spam", "Spam"]
     assert "The first: Line 4" in caplog.text
 

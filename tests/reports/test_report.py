@@ -48,8 +48,13 @@ def test_a_slang_report_counts_terms_and_keeps_markup_as_text(tmp_path):
 def test_a_moderation_report_has_counts_and_the_worst_posts(tmp_path):
     text = report(tmp_path, ["kal milte hain", "tu bahut kamina hai saale <img>"], "--model", "hinglish-abuse-lstm")
     assert re.search(r"benign\|1\|50.0%.*abusive\|1\|50.0%.*hate\|0\|0.0%", text, re.DOTALL)
-    assert "kamina hai saale <img>" in text
+    assert re.search(r"Reasons.*INSULT\|1\|.*kamina.*bahut \|kamina\|INSULT.* <img>", text, re.DOTALL)
     assert "kal milte" not in text
+
+
+def test_a_long_post_is_cut_down_to_its_reason(tmp_path):
+    text = report(tmp_path, ["chai pi lo. " * 200 + "abe harami"], "--model", "hinglish-abuse-lstm")
+    assert "abe |harami|INSULT" in text and text.count("chai pi lo") < 40
 
 
 def test_terms_that_the_glossary_lacks_are_listed_in_bounded_memory(monkeypatch):

@@ -3,18 +3,17 @@
 import json
 from pathlib import Path
 
-import hinglish_baseline
 import hinglish_tables
-import numpy as np
 import pytest
 import torch
 import yaml
 
 import slang_models
+from own_rows import write_jsonl
 from slang_models import load_corpus
 from slang_models.corpora import builder_class
 from slang_models.data_builders.files import SourceFiles
-from slang_models.evaluation.robustness import measure_moderation
+from slang_models.evaluation.moderation import score_posts
 from slang_models.modeling.hinglish.modeling_lstm import HinglishLstmForSequenceClassification
 from slang_models.modeling.hinglish.tokenization_hinglish import HinglishTokenizer
 from slang_models.train_classifier import main
@@ -76,19 +75,17 @@ def test_an_innocent_word_does_not_share_an_insults_form(data_dir):
     assert insult == stretched == masked != innocent
 
 
-def test_the_bundled_kind_of_recipe_trains_and_gets_a_card(flags, capsys):
+def test_the_pooled_kind_of_recipe_trains_gets_a_card_and_can_be_fine_tuned(flags):
     recipe = flags(model=SMALL["model"] | {"num_subwords": 99})
     main([*recipe, "--output_dir", "out"])
     assert json.loads(Path("out/scores.json").read_text())["test"]["macro_f1"] > 0.9
     assert slang_models.pipeline("out")("hot bab zorbootaaa hai")[0]["label"] == "abusive"
-    assert "| HateCheckHIn F18 (not hateful) | 0.0 | 0.0 |" in Path("out/README.md").read_text()
+    assert "| Hindi, not hateful | 0.0 | 0.0 |" in Path("out/README.md").read_text()
 
-    capsys.readouterr()
-    hinglish_baseline.main([*recipe, "--model", "out"])
-    hinglish_baseline.main([*recipe, "--leave_out", "hot"])
-    output = capsys.readouterr().out
-    assert "| Test macro-F1 |" in output
-    assert output.count("on the 181 rows of hot") == 2
+    rows = [{"text": f"{source} plofk hai", "label": "hate"} for source in ("hot", "dav")]
+    main(["--model_name_or_path", "out", "--train_file", write_jsonl(Path("own.jsonl"), rows), "--output_dir", "own"])
+    results = slang_models.load("own").moderate(["hot plofk hai", "hot bab accha hai"])
+    assert [result["label"] for result in results] == ["hate", "benign"]
 
 
 def test_a_grid_keeps_its_best_point(flags):
@@ -108,18 +105,16 @@ def test_the_papers_tables(flags, capsys, monkeypatch):
     ] == [3, 1, 2, 2]
 
 
-def test_thresholds_and_calibration():
-    probabilities = {"a": [0.75, 0.25, 0], "b": [0.25, 0.75, 0], "c": [0.25, 0, 0.75], "d": [0.6, 0.4, 0]}
-    rows = [{"text": text, "label": label} for text, label in zip("abcd", (0, 0, 2, 1), strict=True)]
-    scores = measure_moderation(
-        lambda texts: np.array([probabilities[text] for text in texts]), {"validation": rows, "test": rows}, None
-    )
-    assert scores["thresholds"]["0.3"] == {"precision": 2 / 3, "recall": 1}
-    assert scores["thresholds"]["0.5"] == {"precision": 1 / 2, "recall": 1 / 2}
-    assert scores["calibration_error"] == pytest.approx((abs(2.25 - 2) + 0.6) / 4)
+def test_thresholds_and_the_area_under_the_curve():
+    labels = ["benign", "abusive"]
+    results = [{"label": labels[harm >= 0.5], "harm": harm, "spans": []} for harm in (0.2, 0.75, 0.75, 0.4)]
+    scores = score_posts(results, [{"label": labels[label]} for label in (0, 0, 1, 1)], labels)
+    expected = {"precision": 2 / 3, "recall": 1, "false_alarms": 0.5, "feed_precision": 0.03 / (0.03 + 0.97 / 2)}
+    assert scores["thresholds"]["0.3"] == pytest.approx(expected)
+    assert (scores["flagged"]["recall"], scores["auc"], scores["recall_at_few_false_alarms"]) == (0.5, 2.5 / 4, 0)
 
 
-@pytest.mark.parametrize("name", ["paper", "hinglish-abuse-lstm"])
+@pytest.mark.parametrize("name", ["paper", "pooled"])
 def test_shipped_recipes_are_valid(name):
     recipe = ClassifierRecipe.read(Path(__file__).parents[2] / f"examples/recipes/classifiers/{name}.yaml")
     for _, candidate in recipe.candidates():

@@ -87,10 +87,10 @@ def test_the_classifier_takes_new_labels_from_a_dataset(tmp_path):
     )
     train_classifier.main(["--dataset_name", str(tmp_path / "rows"), "--output_dir", str(tmp_path / "out")])
     classify = slang_models.pipeline(tmp_path / "out")
-    assert sorted(classify.model.config.labels) == ["ok", "spam"]
+    assert classify.model.config.labels == ["ok", "spam"]
     assert [result["label"] for result in classify(["aap lottery winner ho", "aap teacher ho"])] == ["spam", "ok"]
     assert json.loads((tmp_path / "out/scores.json").read_text())["validation_macro_f1"] == 1
-    assert "license: cc-by-nc-sa-4.0" in (tmp_path / "out/README.md").read_text()
+    assert "license: cc-by-sa-4.0" in (tmp_path / "out/README.md").read_text()
 
 
 def test_bad_rows_are_named_before_training(tmp_path, capsys):

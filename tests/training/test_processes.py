@@ -30,6 +30,11 @@ RECIPES = {
         "embedding_epochs": 2,
         "model": {"embedding_size": 9, "lstm_size": 9, "embedding_dropout": 0.0, "lstm_dropout": 0.0},
     },
+    "abuse": {
+        "model": {"model_type": "hinglish-abuse-spans", "num_subwords": 99, "dropout": 0.0, "word_dropout": 0.0},
+        "views": {"copies": 2, "joined": 0.3},
+        "adversarial_step": 0.1,
+    },
     "elmo": {
         "text": [{"source": "forum"}, {"source": "chat"}],
         "characters": VECTORS,
@@ -52,6 +57,7 @@ def commands(data_dir, processes):
         "adapted": ["train_tagger.py", "--model_name_or_path", "base", *own],
         "transformer": ["train_tagger.py", "--model_name_or_path", "encoder", *own],
         "classifier": ["train_classifier.py", "--recipe", "classifier.yaml"],
+        "abuse": ["train_classifier.py", "--recipe", "abuse.yaml"],
         "elmo": ["train_elmo.py", "--recipe", "elmo.yaml", "--embeddings", "vectors"],
     }
     shared = {"data_dir": data_dir, "max_steps": 9, "learning_rate": 0.01, "logging_steps": 1, "use_cpu": True}
@@ -73,7 +79,7 @@ def numbers(folder):
         if name == "loss" or name.endswith(("_f1", "perplexity"))
     }
     scores = json.loads((folder / "scores.json").read_text())
-    return found | scores.get("test", scores)
+    return found | {name: value for name, value in scores.get("test", scores).items() if not isinstance(value, dict)}
 
 
 def test_two_processes_give_the_losses_and_scores_of_one(data_dir, tmp_path, monkeypatch):

@@ -10,7 +10,8 @@ import slang_models
 from own_rows import TEACHING, UNSEEN, fine_tune, held_out, taught_rows, write_jsonl
 from slang_models import train, train_classifier
 from slang_models.cli import options as cli
-from slang_models.evaluation.mistakes import evaluate_classifier, find_spans
+from slang_models.evaluation.mistakes import find_spans
+from slang_models.evaluation.moderation import evaluate_classifier
 from slang_models.evaluation.scores import score_tagger
 from slang_models.training.label_checks import check_names, check_offsets
 from slang_models.training.tagger.unmarked import read_unmarked
@@ -62,9 +63,9 @@ def test_false_alarms_alone_are_unlearned(english, tmp_path):
 def test_false_alarms_do_not_blunt_the_classifier(tmp_path):
     before = slang_models.pipeline("hinglish-abuse-lstm")
     rows = [
-        {"text": f"mera {pet} kutta {deed}", "label": "benign"}
-        for pet in ("kala", "chota")
-        for deed in ("bhaunkta hai", "saala so gaya")
+        {"text": f"{pet} {deed}", "label": "benign"}
+        for pet in ("mera tommy", "hamara sheru")
+        for deed in ("bada kamina hai", "saala chappal kha gaya")
     ]
     assert "abusive" in [result["label"] for result in before([row["text"] for row in rows])]
     after = fine_tune(

@@ -1,49 +1,77 @@
-corpus: pooled
-preprocessing: phonetic
-embeddings: word2vec
-embedding_epochs: 5
 model:
+  model_type: hinglish-abuse-spans
   vocab_size: 30000
   num_subwords: 40000
-  embedding_size: 64
+  embedding_size: 48
   lstm_size: 64
-  pooling: max
-  embedding_dropout: 0.3
-  word_dropout: 0.2
-repeats: {written: 4}
-# Hate is the rarest label, and would otherwise be given too seldom.
-label_weights: {hate: 1.7}
+views:
+  copies: 20
+  # Harm is far commoner in the written rows than in real posts. A larger share of them brings more false alarms.
+  shares: {written: 0.1, toxic-spans: 0.3, goemotions: 0.4, hinglish-top: 0.4}
+  innocent: 0.6
+  bare: 0.5
+  cropped: 0.4
+  other_script: 0.3
+  misspelt: 0.07
+  joined: 0.15
+  other_terms: 0.15
+  defused: 0.6
+adversarial_step: 1.0
+type_biases: {INSULT: 0.5, IDENTITY: 1.1, THREAT: 1.3, SEXUAL: 1.3}
+scored_on: [hot, bullyexplain, macd]
+recent: recent/hi-labelled.jsonl
 training:
-  num_train_epochs: 4
-  per_device_train_batch_size: 256
+  num_train_epochs: 1
+  per_device_train_batch_size: 192
   learning_rate: 0.005
   warmup_steps: 50
   load_best_model_at_end: false
+  save_strategy: steps
+  save_steps: 1000
 card:
   name: hinglish-abuse-lstm
-  license: cc-by-nc-sa-4.0
+  license: cc-by-sa-4.0
+  recent: |
+    The recent posts are 2,004 YouTube comments and tweets from public collections on GitHub, three in ten of them
+    harmful. They were also used for tuning and to set the default threshold, so expect a little less on new ones. They and
+    the test split are model-labelled by the guide that the training rows follow, which favours this model. The test
+    split is the easier, as nearly half of it is requests to an assistant.
   text: |
-    A small LSTM that sorts Hinglish posts, in Roman script or Devanagari, into `benign`, `abusive` and `hate`. It is
-    the network of Kapoor et al. (AAAI 2019), with phonetic spellings and character n-grams in place of their word
-    lists. Load it with `slang_models.load("hinglish-abuse-lstm")`.
+    A small BiLSTM that marks the harmful words of Hinglish posts, in Roman script, Devanagari or plain English, as
+    `INSULT`, `IDENTITY`, `THREAT` or `SEXUAL`. A post is `hate` if it has an `IDENTITY` span, `abusive` if it has any
+    other, and otherwise `benign`. Load it with `slang_models.load("hinglish-abuse-lstm")`.
 
     ## Data and licence
 
-    **The training data makes these weights non-commercial.** They are under CC BY-NC-SA 4.0.
+    The weights are under CC BY-SA 4.0, which allows commercial use. So does each source of its rows, vocabulary and
+    spellings. It has no pretrained vectors.
 
-    It was trained on posts that their publishers labelled: HOT (research only), Davidson et al. (MIT), TRAC-2
-    (CC BY-NC-SA 4.0), Uli (CC BY 4.0), and BullyExplain, THAR, MACD and a corpus of Indian political tweets (no licence
-    stated). It also learned from everyday text, Hinglish-TOP (Apache-2.0) and HinglishNorm (CC BY-NC-SA 4.0), and
-    from model-written sentences and templates. Some of its spellings come from Dakshina (CC BY-SA 4.0).
+    | Source | Licence | Gives |
+    |---|---|---|
+    | SentiMix | CC BY 4.0 | Tweets |
+    | PHINC | CC BY 4.0 | Social posts |
+    | Uli | CC BY 4.0 | Tweets |
+    | BRIGHTER | CC BY 4.0 | Everyday sentences in Devanagari |
+    | Toxic Spans | CC0 | English comments |
+    | GoEmotions | Apache-2.0 | English comments |
+    | Hinglish-TOP | Apache-2.0 | Requests to an assistant, taken as harmless |
+    | Dakshina | CC BY-SA 4.0 | Roman spellings of Hindi words |
+    | This project | Apache-2.0 | Model-labelled spans, model-written comments and a model-written glossary |
+
+    The files of SentiMix and PHINC are third parties' copies. Their licences are as those copies' users report them, for
+    Zenodo's records 3974927 and 3605597, so check there before you rely on them.
 
     ## What it cannot do
 
     - It can't replace a moderator. Use it to choose which posts a person reads first.
-    - It misses most hate that is implied, or put in polite words, and it confuses hate with abuse.
-    - It doesn't understand quotation, counter-speech, jokes between friends or reclaimed slurs, and flags them.
-    - Its sources drew the lines between the labels differently, and some don't tell hate from abuse at all.
-    - Its English data is known to flag African-American English too often.
-    - It reads one post, with no thread, picture or link. It doesn't read Urdu script or other Indian languages.
-    - Its HateCheck results are optimistic: it never saw those cases, but its templates were written to mend kinds of
-      error that they showed.
-    - Harm is far commoner in its test rows than in most feeds, so expect a lower precision than the one below.
+    - It misses many threats, sexual remarks and hateful statements that use no swear word, above all veiled ones.
+    - It doesn't understand quotation, jokes between friends or reclaimed slurs, and flags them. It often flags a victim's
+      report, or speech against hate, that repeats the harmful words.
+    - Swearing counts as `INSULT`, even when it is aimed at nobody.
+    - A long post has more chances of a false alarm, since it scores as its worst word. Polite text around a mild or
+      veiled remark that has no abusive word can still hide it.
+    - It reads one post, with no thread, picture or link. A post in another script, such as Urdu's, is `unreadable`.
+      Marathi, or Bengali in Roman script, is read as if it were Hindi, and poorly.
+    - In templated tests it often takes a denial of hate for hate, and misses about half of the hateful cases.
+    - Its HateCheck results are optimistic: it never saw those cases, but some of its templates were written to mend kinds
+      of error that they showed.

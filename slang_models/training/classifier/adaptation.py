@@ -9,8 +9,7 @@ from typing import cast
 import numpy as np
 import torch
 
-from ...data_builders.hinglish_frames import fill_frames
-from ...data_builders.own_labels import read_written
+from ...data_builders.hinglish_frames import written_rows
 from ...inference.classifier import Classifier
 from ...inference.pretrained import runner_of
 from ...modeling.configuration import set_labels
@@ -27,6 +26,11 @@ _FEWEST_OWN_EXAMPLES = 600
 _WRITTEN, _RUNS, _RUNS_TRIED, _PROBES = 1500, 6000, 24_000, 1000
 
 
+def keeps_labels(old: Sequence[str], given: Sequence[str]) -> bool:
+    """New labels join the model's, or replace them if they are several and at most one of the model's is among them."""
+    return len(given) == 1 or len(set(given) & set(old)) > 1
+
+
 def adapt_classifier(
     model: HinglishLstm, tokenizer: HinglishTokenizer, rows: Sequence[Row], labels: Sequence[str], seed: int
 ) -> tuple[Examples, list[Row]]:
@@ -34,8 +38,7 @@ def adapt_classifier(
 
     Args:
         rows: Each with a `label` that is a name.
-        labels: The names in all the user's splits. New ones join the model's, or replace them if they are several and
-            at most one of the model's is among them.
+        labels: The names in all the user's splits.
 
     Returns:
         The examples to train on, and sentences that are not rehearsed, with the labels that the model gives them now.
@@ -44,8 +47,8 @@ def adapt_classifier(
     classifier = runner_of(model, tokenizer)
     old, texts = model.config.labels, [row["text"] for row in rows]
     is_known = set(labels) <= set(old)
-    keeps_labels = is_known or len(labels) == 1 or len(set(labels) & set(old)) > 1
-    if keeps_labels:
+    keeps = keeps_labels(old, labels)
+    if keeps:
         rehearsal = _rehearsal_texts(classifier, tokenizer.tokens()[len(SPECIAL_TOKENS) :], random.Random(seed))
         remembered = classifier.probabilities(rehearsal)
     if is_known:
@@ -53,13 +56,13 @@ def adapt_classifier(
         model.lstm.requires_grad_(False)
         model.dense.requires_grad_(False)
     else:
-        _replace_labels(model, [*old, *labels] if keeps_labels else labels, rows, classifier.probabilities(texts))
+        _replace_labels(model, [*old, *labels] if keeps else labels, rows, classifier.probabilities(texts))
     new = model.config.labels
 
     repeats = -(-_FEWEST_OWN_EXAMPLES // len(rows))
     texts, targets = texts * repeats, np.eye(len(new))[[new.index(row["label"]) for row in rows] * repeats]
     probes: list[Row] = []
-    if keeps_labels:
+    if keeps:
         probes = [{"text": rehearsal[at], "label": old[remembered[at].argmax()]} for at in range(_PROBES)]
         texts += rehearsal[_PROBES:]
         targets = np.concatenate([targets, remembered[_PROBES:] @ np.equal.outer(old, new)])
@@ -69,11 +72,11 @@ def adapt_classifier(
 
 
 def _rehearsal_texts(classifier: Classifier, words: list[str], generator: random.Random) -> list[str]:
-    """Our written sentences are nearly all benign, so they are joined by runs of the vocabulary's words.
+    """Our written sentences have few of the vocabulary's words, so they are joined by runs of those.
 
     The words come about as often as in real posts, and the runs are picked to give each label an equal share.
     """
-    written = list(dict.fromkeys(row["text"] for row in fill_frames(read_written("hi"))))
+    written = list(dict.fromkeys(row["text"] for row in written_rows()))
     zipf = list(accumulate(1 / (rank + 10) for rank in range(len(words))))
     runs = [
         " ".join(generator.choices(words, cum_weights=zipf, k=generator.randint(3, 30))) for _ in range(_RUNS_TRIED)

@@ -1,6 +1,6 @@
 """Builds and trains the Hinglish classifier."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -14,10 +14,12 @@ from transformers import EvalPrediction, Trainer, TrainingArguments, set_seed
 from ...data_builders.files import SourceFiles
 from ...evaluation.scores import score_classifier
 from ...inference.batching import chunks
+from ...modeling.base import TextPreTrainedModel
 from ...modeling.hinglish.modeling_lstm import HinglishLstmForSequenceClassification as HinglishLstm
 from ...modeling.hinglish.tokenization_hinglish import HinglishTokenizer
 from ...modeling.text.encoded_texts import EncodedTexts
 from ...modeling.text.featurizer import SPECIAL_TOKENS
+from ...modeling.tokenization import FeatureTokenizer
 from ...spans import Corpus, Row
 from ..batches import Examples, compact
 from ..trainer import LATEST, ReproducibleTrainer
@@ -87,27 +89,28 @@ class Vocabulary:
         return model
 
 
-def encode_posts(texts: Sequence[str], tokenizer: HinglishTokenizer) -> EncodedTexts:
+def encode_posts(texts: Sequence[str], tokenizer: FeatureTokenizer) -> EncodedTexts:
     return EncodedTexts.join([compact(tokenizer.featurizer.encode_texts(some)) for some in chunks(texts)])
 
 
-def labelled_posts(rows: Sequence[Row], tokenizer: HinglishTokenizer) -> Examples:
+def labelled_posts(rows: Sequence[Row], tokenizer: FeatureTokenizer) -> Examples:
     return Examples(encode_posts([row["text"] for row in rows], tokenizer), np.array([row["label"] for row in rows]))
 
 
 def train_on(
-    model: HinglishLstm,
-    tokenizer: HinglishTokenizer,
+    model: TextPreTrainedModel,
+    tokenizer: FeatureTokenizer,
     arguments: TrainingArguments,
     train: Examples,
     validation: Sequence[Row],
+    trainer_class: Callable[..., ReproducibleTrainer] = ReproducibleTrainer,
 ) -> Trainer:
     """The `label` of a validation row is a place in the model's labels."""
 
     def score(output: EvalPrediction) -> dict[str, float]:
         return score_classifier(output.predictions.argmax(-1).tolist(), output.label_ids.tolist(), model.config.labels)
 
-    trainer = ReproducibleTrainer(
+    trainer = trainer_class(
         model,
         arguments,
         train_dataset=train,
@@ -117,6 +120,8 @@ def train_on(
         # Adam's weight decay is the paper's L2 penalty, which AdamW's is not.
         optimizer_cls_and_kwargs=(torch.optim.Adam, {"lr": arguments.learning_rate, "fused": True}),
     )
+    # Otherwise it would look for every argument of `forward` that has "label" in its name.
+    trainer.label_names = ["labels"]
     trainer.fit()
     return trainer
 

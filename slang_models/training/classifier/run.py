@@ -11,12 +11,14 @@ from transformers import TrainingArguments, set_seed
 from ...checkpoints import CLASSIFICATION
 from ...corpora import load_rows
 from ...data_builders.files import SourceFiles
-from ...evaluation.mistakes import evaluate_classifier
+from ...evaluation.moderation import evaluate_classifier
 from ...evaluation.robustness import measure_moderation
 from ...inference.pretrained import load_for_texts, runner_of
+from ...modeling.abuse.harm import span_labels
 from ...publishing.cards import describe_moderation, describe_scores, inherited_card
 from ...publishing.hub import Destination
 from ...spans import Corpus
+from ..abuse.adaptation import adapt_to_posts
 from ..own_data import describe_own_data
 from ..saving import complete_run, finished_model
 from ..trainer import LATEST
@@ -58,12 +60,12 @@ def train(
     _, _, model = max(trials, key=lambda trial: trial[0])
 
     def score() -> dict[str, Any]:
-        predict = runner_of(model, vocabulary.tokenizer).probabilities
-        scores = measure_moderation(predict, corpora[recipe.corpus], files if recipe.corpus == "pooled" else None)
+        moderate = runner_of(model, vocabulary.tokenizer).moderate
+        scores = measure_moderation(moderate, corpora[recipe.corpus], files if recipe.corpus == "pooled" else None)
         grid = [{**point, "validation_macro_f1": macro_f1} for macro_f1, point, _ in trials]
         return scores | ({"grid": grid} if recipe.grid else {})
 
-    describe = partial(describe_moderation, corpus=recipe.corpus, labels=model.config.labels)
+    describe = partial(describe_moderation, corpus=recipe.corpus)
     complete_run(model, vocabulary.tokenizer, arguments, destination, card=recipe.card, score=score, describe=describe)
 
 
@@ -75,7 +77,8 @@ def adapt(
     _, model, tokenizer = load_for_texts(base_model, task=CLASSIFICATION, dtype="float32")
     card = inherited_card(base_model, data := describe_own_data(corpus))
     names = list(dict.fromkeys(row["label"] for rows in corpus.values() for row in rows))
-    examples, probes = adapt_classifier(model, tokenizer, corpus["train"], names, arguments.seed)
+    teach = adapt_to_posts if span_labels(model.config) else adapt_classifier
+    examples, probes = teach(model, tokenizer, corpus["train"], names, arguments.seed)
     validation = [{**row, "label": model.config.label2id[row["label"]]} for row in corpus["validation"]]
     model = finished_model(train_on(model, tokenizer, arguments, examples, validation))
 

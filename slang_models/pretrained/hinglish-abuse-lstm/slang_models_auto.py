@@ -1,0 +1,1 @@
+from slang_models.auto import AbuseSpanConfig
