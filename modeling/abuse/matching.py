@@ -1,6 +1,6 @@
 """Where a glossary's terms stand in Hinglish posts: as they are spelt, as they sound, or cut into pieces."""
 
-from functools import reduce
+from operator import mul
 
 import numpy as np
 
@@ -14,7 +14,8 @@ CODES_PER_USE = 32
 # Checkpoints hold keys that were made with it.
 _MULTIPLIER = 0x2545F4914F6CDD1D
 _MOST_PIECES, _LONGEST_CUT_WORD, _SHORTEST_CUT_WORD = 16, 24, 4
-_POWERS = np.cumprod(np.array([1, *[_MULTIPLIER] * _LONGEST_CUT_WORD], np.int64))
+_WEIGHTS = [pow(_MULTIPLIER, power, 2**64) for power in range(64)]
+_POWERS = np.array(_WEIGHTS, np.uint64).view(np.int64)
 # Pieces that are all among this many commonest words are taken for those words, as in "koi kami na ho". Two pieces meet
 # by chance far more often than three, so they must be rarer, and must make a surer term.
 _COMMON_OF_TWO, _COMMON_OF_MORE = 10_000, 2000
@@ -22,7 +23,7 @@ _COMMON_OF_TWO, _COMMON_OF_MORE = 10_000, 2000
 
 def word_key(word: str) -> int:
     """A signed 64-bit hash. That of two words joined follows from their own."""
-    key = reduce(lambda key, letter: (key * _MULTIPLIER + letter) % 2**64, map(ord, word[:64]), 0)
+    key = sum(map(mul, map(ord, reversed(word[:64])), _WEIGHTS)) % 2**64
     return key - (key >> 63 << 64)
 
 

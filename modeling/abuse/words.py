@@ -7,7 +7,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 STOP, COMMA, HANDLE, NUMBER = ".", ",", "@user", "0"
 # It stands where a character was dropped, so that offsets stay as they are.
@@ -27,6 +27,8 @@ _PIECE = re.compile(
     |(?P<foreign>(?:[^\W\d_A-Za-z{DEVANAGARI}]|[\u064b-\u065f\u0980-\u0dff\ufffd]){{2,}})""",
     re.VERBOSE,
 )
+# Most pieces need none of that. These Devanagari letters have no nukta and no other spelling.
+_ONE_WORD = re.compile("[A-Za-z][a-z]*|[A-Z]+|[\u0902-\u0928\u092a-\u0930\u0932\u0935-\u0939\u093e-\u094d]+")
 _MARKS = {"address": HANDLE, "handle": HANDLE, "stop": STOP, "comma": COMMA}
 # A capital starts a new word, as in a hashtag. Signs belong to a word only between its letters.
 _PLAIN_WORD = re.compile(
@@ -74,12 +76,12 @@ class WordReader:
         self.all_abusive = set(abusive)
         self.common = _by_first_letter(common)
 
-    def __call__(self, piece: str) -> list[Word]:
-        """The offsets and spelling of each word, emoji and mark."""
-        if piece.isascii() and piece.isalpha() and piece[1:].islower():
-            return [(0, len(piece), _spelling(piece))]
+    def __call__(self, piece: str) -> tuple[Word, ...]:
+        """The offsets and spelling of each word, emoji and mark. Cached lists would keep the garbage collector busy."""
+        if _ONE_WORD.fullmatch(piece):
+            return ((0, len(piece), _spelling(piece)),)
         plain = _INTERRUPTED.sub(self._closed_up, piece.translate(_PLAIN))
-        return [word for match in _PIECE.finditer(plain) for word in self._read(match)]
+        return tuple(chain.from_iterable(map(self._read, _PIECE.finditer(plain))))
 
     def _closed_up(self, match: re.Match[str]) -> str:
         closed = _INTERRUPTION.sub(FILLER, match[0])
@@ -140,7 +142,8 @@ class WordReader:
 
 
 def _spelling(word: str) -> str:
-    return _STRETCH.sub(r"\1\1", word.replace(FILLER, "").lower())
+    word = word.replace(FILLER, "").lower()
+    return _STRETCH.sub(r"\1\1", word) if _STRETCH.search(word) else word
 
 
 def _by_first_letter(words: Iterable[str]) -> dict[str, str]:
