@@ -6,9 +6,9 @@ import pytest
 CHECKOUT = Path(__file__).parent.parent
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/using.md", "docs/glossary.md", "docs/training.md"])
+@pytest.mark.parametrize("page", ["README", "docs/using", "docs/glossary", "docs/moderation", "docs/training"])
 def test_python_examples_run(page):
-    blocks = re.findall(r"```python\n(.*?)```", (CHECKOUT / page).read_text(encoding="utf-8"), re.DOTALL)
+    blocks = re.findall(r"```python\n(.*?)```", (CHECKOUT / f"{page}.md").read_text(encoding="utf-8"), re.DOTALL)
     assert blocks
     exec("\n".join(blocks), {})
 
