@@ -11,6 +11,7 @@ from ..modeling.text.seen_text import as_seen
 from ..reading.columns import NoTextColumn, fold
 from ..reading.streams import Source
 from ..reading.texts import as_text, read_rows
+from .wordings import parse_wordings
 
 logger = logging.getLogger(__name__)
 GLOSSARIES = Path(__file__).parent
@@ -22,7 +23,7 @@ OwnGlossary = str | os.PathLike[str] | Mapping[str, Any] | Iterable[str]
 
 
 class Sense(NamedTuple):
-    """Any field but `term` may be empty. `forms` and `cues` are lists, with bars between their items."""
+    """Any field but `term` may be empty. `plain`, `forms` and `cues` are lists, with bars between their items."""
 
     term: str
     meaning: str = ""
@@ -82,6 +83,10 @@ def _sense(place: str, term: object, cells: Mapping[str, Any], kinds: Sequence[s
             fields[name] = dict(zip(map(fold, choices), choices, strict=True)).get(given := fold(fields[name]), given)
             if fields[name] not in choices:
                 raise ValueError(f"{place} has the {name} {fields[name]!r}, which is none of {', '.join(choices)}.")
+    try:
+        parse_wordings(fields.get("plain", ""), "en")
+    except ValueError as error:
+        raise ValueError(f"{place} has a fault in its plain words: {error}.") from error
     if "forms" in fields:
         fields["forms"] = _OTHER_SEPARATORS.sub("|", as_seen(fields["forms"]))
     return Sense(term, **fields)

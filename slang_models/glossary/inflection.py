@@ -15,7 +15,7 @@ _KANJI = re.compile(f"[{KANJI}]")
 _MOST_CANDIDATES = 200
 _DOUBLES_ITS_END = re.compile(r"(?:^|[^aeiou]|qu)[aeiou][bdfgklmnprstvz]$")
 _ONE_SYLLABLE = re.compile(r"[^aeiouy]*[aeiouy]+[^aeiouy]*")
-_CONJUGATIONS = {
+CONJUGATIONS = {
     "い": ["かっ", "く", "けれ", "っ", ""],
     "る": ["ら", "り", "れ", "ろ", "っ", "ん", ""],
     "う": "わいえおっ",
@@ -69,20 +69,20 @@ def inflections(form: str, senses: Sequence[Sense]) -> Iterator[tuple[list[str],
     """A meaning that starts with "to" is a verb's, and one with "a" or "an" a noun's."""
     verb = any(sense.meaning.startswith("to ") and sense.kind != "abbreviation" for sense in senses)
     if not form[-1].isascii():
-        conjugated = [form[:-1] + ending for ending in _CONJUGATIONS.get(form[-1], ()) if _has_stem(form, ending)]
+        conjugated = [form[:-1] + ending for ending in CONJUGATIONS.get(form[-1], ()) if _has_stem(form, ending)]
         yield conjugated, Closeness.INFLECTED if verb or form[-1] in "いる" else Closeness.GUESSED
         yield [stem + ending for stem in conjugated for ending in _AUXILIARIES], Closeness.WITH_AUXILIARY
     elif form[-1].isalpha():
         noun = any(sense.meaning.startswith(("a ", "an ")) for sense in senses)
-        yield _plurals(form), Closeness.INFLECTED if noun or (verb and " " not in form) else Closeness.GUESSED
+        yield plurals(form), Closeness.INFLECTED if noun or (verb and " " not in form) else Closeness.GUESSED
         first, space, rest = form.partition(" ")
-        of_verb = _with_endings(first, "ed", "ing", "in") + (_plurals(first) if rest else [])
+        of_verb = with_endings(first, "ed", "ing", "in") + (plurals(first) if rest else [])
         yield [own + space + rest for own in of_verb], Closeness.INFLECTED if verb else Closeness.GUESSED
         if rest:
-            yield _with_endings(form, "ed", "ing", "in"), Closeness.GUESSED
+            yield with_endings(form, "ed", "ing", "in"), Closeness.GUESSED
         # After a verb or a noun, -er makes another word: a banger is no kind of bang.
         elif not verb and not noun:
-            yield _with_endings(form, "er", "est"), Closeness.GUESSED
+            yield with_endings(form, "er", "est"), Closeness.GUESSED
 
 
 def _has_stem(form: str, ending: str) -> bool:
@@ -90,7 +90,7 @@ def _has_stem(form: str, ending: str) -> bool:
     return len(form) > 2 or bool(ending and _KANJI.match(form))
 
 
-def _plurals(word: str) -> list[str]:
+def plurals(word: str) -> list[str]:
     if word.endswith(("s", "x", "z", "ch", "sh")):
         return [f"{word}es"]
     if word[-1] == "y" and word[-2:-1] not in "aeiou":
@@ -98,7 +98,7 @@ def _plurals(word: str) -> list[str]:
     return [f"{word}s", f"{word}es"] if word[-1] == "o" else [f"{word}s"]
 
 
-def _with_endings(word: str, *endings: str) -> list[str]:
+def with_endings(word: str, *endings: str) -> list[str]:
     if len(word) < 3:
         return []
     if word[-1] == "e":

@@ -63,6 +63,10 @@ class SlangTaggingPipeline(TokenClassificationPipeline):
         options.pop("aggregation_strategy", None)
         return self.runner.detect(inputs, **options)
 
+    def normalize(self, inputs: str | Iterable[str], **options: Any) -> Any:
+        """The texts, with their slang in plain words."""
+        return self.runner.normalize(inputs, **options)
+
     def _sanitize_parameters(
         self, aggregation_strategy: str | None = None, **options: Any
     ) -> tuple[_Settings, _Settings, _Settings]:

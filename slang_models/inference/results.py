@@ -10,11 +10,15 @@ Result = Mapping[str, Any]
 
 
 class Explained(TypedDict, total=False):
-    """`term` is the headword of the glossary's entry. For a span that it lacks, that and `meaning` are None."""
+    """`term` is the headword of the glossary's entry. For a span that it lacks, that and `meaning` are None.
+
+    `plain` has the words that `normalize` puts in the span's place, or None if it leaves the span.
+    """
 
     meaning: str | None
     term: str | None
     kind: str
+    plain: str | None
 
 
 class FoundSpan(Explained):

@@ -7,12 +7,14 @@ from typing import Any, TypedDict, cast, overload
 
 from ..glossary.entries import KINDS, OwnGlossary
 from ..glossary.own import Glossaries
+from ..glossary.rewriting import plain_wordings
 from ..modeling.featurizers import FEATURIZER_OF_LANGUAGE
 from ..modeling.text.chain import Decoding
 from ..modeling.text.encoded_texts import EncodedTexts
 from ..modeling.text.featurizer import Featurizer, TextEncoder
 from ..modeling.text.models import TaggingModel
 from ..modeling.text.terms import Matches
+from ..reports.plain_text import normalized
 from ..spans import in_other_tokens, tags_to_spans
 from .batching import answer_in_kind, checked_batch_size, checked_threshold
 from .choosing import Ignored, checked_kinds, explain
@@ -23,6 +25,7 @@ class TaggingOptions(TypedDict, total=False):
     """These can be given when loading, or in a call:
     threshold: Drops the spans that score below it. The default is the model's.
     meanings: If true, each span gets a `meaning`, `term` and `kind` from the glossary.
+    plain: If true, each span gets `plain`, the words that `normalize` would put in its place.
     glossary: A user's own terms, to find and explain: a file, a dict or a list. It turns `meanings` on.
     ignore: Terms that are never spans. One with a capital matches that spelling only.
     kinds: The kinds of term to keep.
@@ -32,6 +35,7 @@ class TaggingOptions(TypedDict, total=False):
 
     threshold: float
     meanings: bool
+    plain: bool
     glossary: Glossaries
     ignore: Ignored
     kinds: frozenset[str]
@@ -47,10 +51,12 @@ def checked_options(
     batch_size: int | None = None,
     ignore: Iterable[str] | None = None,
     kinds: Collection[str] | None = None,
+    plain: bool | None = None,
 ) -> TaggingOptions:
     options = {
         "threshold": checked_threshold(threshold),
         "meanings": True if meanings is None and glossary is not None else meanings,
+        "plain": plain,
         "glossary": glossary if glossary is None or isinstance(glossary, Glossaries) else Glossaries(glossary),
         "ignore": None if ignore is None else Ignored.of(ignore),
         "kinds": None if kinds is None else checked_kinds(kinds),
@@ -81,6 +87,11 @@ class Detector(ABC):
         """A result for a text, a list for a list or column, and a lazy stream for a stream. See `TaggingOptions`."""
         chosen = self.options_with(options)
         return answer_in_kind(inputs, lambda texts: self.detect_chunk(texts, chosen))
+
+    def normalize(self, inputs: str | Iterable[str], **options: Any) -> Any:
+        """The texts, with their slang in plain words wherever the glossary has some that are safe."""
+        chosen = self.options_with(options | {"plain": True})
+        return answer_in_kind(inputs, lambda texts: list(map(normalized, self.detect_chunk(texts, chosen))))
 
     def options_with(self, of_call: dict[str, Any]) -> TaggingOptions:
         return self.options | checked_options(**of_call) if of_call else self.options
@@ -119,7 +130,7 @@ class Tagger(Detector):
     ) -> list[Detection]:
         found = tags_to_spans(decoding.tags, decoding.probabilities, texts, encoded, self.model.scheme)
         scores = decoding.sentence_scores.tolist()
-        if options.get("meanings") or not options.keys().isdisjoint(("ignore", "kinds", "ignore_labels")):
+        if any(map(options.get, ("meanings", "plain", "ignore", "kinds", "ignore_labels"))):
             glossaries = options.get("glossary") or Glossaries()
             for row, (text, spans) in enumerate(zip(texts, found, strict=True)):
                 found[row] = kept = spans and self._wanted(text, spans, glossaries, options)
@@ -134,11 +145,15 @@ class Tagger(Detector):
     def _wanted(
         self, text: str, spans: list[FoundSpan], glossaries: Glossaries, options: TaggingOptions
     ) -> list[FoundSpan]:
-        kept, ignored = [], options.get("ignore")
+        kept, places, ignored = [], [], options.get("ignore")
         for span in spans:
             explained = explain(sense := glossaries.sense(self.language, text, span["start"], span["end"]))
             if span["type"] in options.get("ignore_labels", ()) or explained["kind"] not in options.get("kinds", KINDS):
                 continue
             if not (ignored and ignored.has(span["word"], sense)):
                 kept.append(cast(FoundSpan, span | explained) if options.get("meanings") else span)
+                places.append((span["start"], span["end"], sense))
+        if options.get("plain"):
+            for span, wording in zip(kept, plain_wordings(text, places, self.language), strict=True):
+                span["plain"] = wording
         return kept

@@ -32,3 +32,7 @@ def pieces(result: Result) -> Iterator[tuple[str, Result | None]]:
 
 def masked(result: Result) -> str:
     return "".join(text if span is None else re.sub(r"\S", "*", text) for text, span in pieces(result))
+
+
+def normalized(result: Result) -> str:
+    return "".join(text if span is None or span["plain"] is None else span["plain"] for text, span in pieces(result))
