@@ -11,12 +11,13 @@ from transformers import initialization as init
 from .configuration import VersionedConfig
 from .layers.crf import ConditionalRandomField
 from .layers.feature_boosting import FeatureBoosting
+from .layers.growth import grow_embedding
 from .layers.scalar_mix import ScalarMix
 from .layers.tables import StoredTable
 from .layers.tensors import Tensors, as_array, as_tensors, without_padding
 from .text.count_table import Tables
 from .text.encoded_texts import Floats
-from .text.featurizer import PAD_ID
+from .text.featurizer import PAD_ID, UNKNOWN_ID
 from .text.models import WindowedModel
 from .text.windows import Windows
 from .tokenization import FeatureTokenizer
@@ -42,6 +43,39 @@ class TabledPreTrainedModel(PreTrainedModel):
     def word_vectors(self, tokenizer: FeatureTokenizer) -> Tensor | None:
         """A vector for each token of the vocabulary, or for its commonest, if the model has any."""
         return None
+
+    def token_embeddings(self) -> list[str]:
+        """The names of the embeddings that are read by a token's id, the main one first."""
+        raise NotImplementedError
+
+    def growing_embeddings(self) -> list[str]:
+        """Those of them that have a row for every token."""
+        return self.token_embeddings()
+
+    def grow_vocabulary(self, size: int) -> None:
+        """A new token starts with the vectors of the unknown token, which it was read as before."""
+        self.config.vocab_size = max(size, self.config.vocab_size)
+        for name in self.growing_embeddings():
+            grow_embedding(self.get_submodule(name), self.config.vocab_size, like=UNKNOWN_ID)
+
+    def get_input_embeddings(self) -> Any:
+        if not (names := self.token_embeddings()):
+            raise NotImplementedError("This model has no feature that gives each token a vector.")
+        return self.get_submodule(names[0])
+
+    def set_input_embeddings(self, value: nn.Module) -> None:
+        self.set_submodule(self.token_embeddings()[0], value)
+
+    def resize_token_embeddings(
+        self, new_num_tokens: int | None = None, pad_to_multiple_of: int | None = None, mean_resizing: bool = True
+    ) -> Any:
+        """`mean_resizing` is not used: see `grow_vocabulary`."""
+        size = self.config.vocab_size if new_num_tokens is None else new_num_tokens
+        if (size := size + -size % (pad_to_multiple_of or 1)) < self.config.vocab_size:
+            raise ValueError(f"The vocabulary has {self.config.vocab_size} tokens and can only grow, not be {size}.")
+        if size > self.config.vocab_size:
+            self.grow_vocabulary(size)
+        return self.get_input_embeddings()
 
     @torch.no_grad()
     def _init_weights(self, module: nn.Module) -> None:

@@ -1,17 +1,15 @@
 """What the configs of all the models, and of all the taggers, share."""
 
 import os
-from pathlib import Path
 from typing import Any, ClassVar
 
 from transformers import PreTrainedConfig
 
+from .remote_code import remote_name, write_remote_module
 from .text.bio import SPAN_TYPES, bio_labels, labels_of
 from .text.featurizer import BOUNDARY_ID, PAD_ID
 from .text.versions import FORMAT_VERSION, check_format_version
 from .text.windows import check_window
-
-AUTO_MODULE = "slang_models_auto"
 
 
 def set_labels(config: PreTrainedConfig, labels: list[str]) -> None:
@@ -41,11 +39,8 @@ class VersionedConfig(PreTrainedConfig):
         return labels_of(self)
 
     def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> None:
-        """Also write a module that imports this package, so that `trust_remote_code=True` can stand for the import."""
-        name = type(self).__name__
-        self.auto_map = {"AutoConfig": f"{AUTO_MODULE}.{name}"}
-        Path(save_directory).mkdir(parents=True, exist_ok=True)
-        Path(save_directory, f"{AUTO_MODULE}.py").write_text(f"from slang_models.auto import {name}\n")
+        self.auto_map = {"AutoConfig": remote_name(type(self))}
+        write_remote_module(save_directory)
         super().save_pretrained(save_directory, *args, **kwargs)
 
     @classmethod
@@ -64,7 +59,7 @@ class TaggerConfig(VersionedConfig):
     """
 
     language: ClassVar[str]
-    keys_to_ignore_at_inference: ClassVar[list[str]] = ["last_hidden_state", "sentence_scores"]
+    keys_to_ignore_at_inference: ClassVar[list[str]] = ["hidden_states", "last_hidden_state", "sentence_scores"]
 
     threshold: float = 0.0
     glossary_weights: dict[str, float] | None = None
@@ -77,3 +72,16 @@ class TaggerConfig(VersionedConfig):
         self.id2label = self.id2label or dict(enumerate(bio_labels(SPAN_TYPES)))
         self.label2id = {label: int(index) for index, label in self.id2label.items()}
         super().__post_init__(**kwargs)
+
+    @property
+    def num_labels(self) -> int:
+        return len(self.id2label or ())
+
+    @num_labels.setter
+    def num_labels(self, count: int) -> None:
+        """The stock names, such as `LABEL_0`, are no tags. With an even count, the last type has only an `I-` tag."""
+        if count < 2:
+            raise ValueError(f"A tagger needs at least 2 labels, not {count}.")
+        if count != self.num_labels:
+            labels = bio_labels(f"LABEL_{at}" for at in range(count // 2))
+            set_labels(self, [*labels[: count - 1], labels[-1]])

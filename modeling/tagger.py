@@ -42,6 +42,7 @@ class TaggerOutput(ModelOutput):
     logits: Tensor | None = None
     last_hidden_state: Tensor | None = None
     sentence_scores: Tensor | None = None
+    hidden_states: tuple[Tensor, ...] | None = None
 
 
 def tagger_output(decoding: Decoding, mask: Tensor, scheme: BioScheme, **others: Tensor | None) -> TaggerOutput:

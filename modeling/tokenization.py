@@ -1,6 +1,7 @@
 """Makes a featurizer a Hugging Face tokenizer, which gives each token several inputs besides its id."""
 
 import json
+import os
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate
@@ -9,8 +10,10 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 import torch
 from tokenizers import Encoding
+from tokenizers.models import WordLevel
 from transformers import BatchEncoding, PreTrainedTokenizerFast
 
+from .remote_code import remote_name, write_remote_module
 from .text.encoded_texts import Offsets
 from .text.featurizer import BOUNDARY_TOKEN, PAD_TOKEN, UNKNOWN_ID, UNKNOWN_TOKEN, Featurizer, check_saved_settings
 from .text.seen_text import as_given
@@ -59,9 +62,27 @@ class FeatureTokenizer(PreTrainedTokenizerFast):
     def check_publishable(self) -> None:
         """Refuse a tokenizer that holds what others may not be given."""
 
-    def _add_tokens(self, *args: Any, **kwargs: Any) -> int:
+    def save_pretrained(self, save_directory: str | os.PathLike[str], *args: Any, **kwargs: Any) -> Any:
+        """With no `auto_map`, a program that lacks the import would get a plain tokenizer, and no error."""
+        self.init_kwargs["auto_map"] = {"AutoTokenizer": [None, remote_name(type(self))]}
+        write_remote_module(save_directory)
+        return super().save_pretrained(save_directory, *args, **kwargs)
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: str = "AutoTokenizer") -> None:
+        """Loading remote code calls this, and saving would then copy our source files into the checkpoint."""
+
+    def _add_tokens(self, new_tokens: Sequence[Any], special_tokens: bool = False) -> int:
+        """New words join the vocabulary itself. The stock added tokens would also be cut out of longer words."""
+        special = [token for token in new_tokens if special_tokens or getattr(token, "special", False)]
+        words = [form for own in new_tokens if own not in special for form in self.featurizer.forms(str(own))]
+        vocabulary = self.get_vocab()
+        if new := [word for word in dict.fromkeys([*map(str, special), *words]) if word not in vocabulary]:
+            vocabulary |= {word: at for at, word in enumerate(new, len(vocabulary))}
+            self.backend_tokenizer.model = WordLevel(vocabulary, unk_token=UNKNOWN_TOKEN)
+        super()._add_tokens(special, special_tokens=True)
         self.__dict__.pop("featurizer", None)
-        return super()._add_tokens(*args, **kwargs)
+        return len(new)
 
     def _encode_plus(
         self,

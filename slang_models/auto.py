@@ -37,7 +37,7 @@ TOKENIZER_OF_MODEL = {
 def _register() -> None:
     for model_class, tokenizer_class in TOKENIZER_OF_MODEL.items():
         config_class = model_class.config_class
-        # Saved checkpoints import their config from here, so that its own module is free to move.
+        # Saved checkpoints import their config and tokenizer from here, so that their own modules are free to move.
         globals()[config_class.__name__] = config_class
         AutoConfig.register(config_class.model_type, config_class, exist_ok=True)
         AutoTokenizer.register(config_class, tokenizer_class, exist_ok=True)
@@ -62,7 +62,20 @@ def _keep_words_as_given(postprocess: Any, pipeline: Any, args: Any, kwargs: Any
     return [span | {"word": text[span["start"] : span["end"]]} for span in postprocess(*args, **kwargs)]
 
 
+def _give_hidden_states(postprocess: Any, pipeline: Any, args: Any, kwargs: Any) -> Any:
+    """The stock feature extraction gives a model's first output, and ours have no form without their head."""
+    if not isinstance(pipeline.tokenizer, FeatureTokenizer):
+        return postprocess(*args, **kwargs)
+    outputs, *others = args
+    states = outputs["last_hidden_state"] if "last_hidden_state" in outputs else outputs["hidden_states"][-1]
+    return postprocess([states], *others, **kwargs)
+
+
 _register()
+register_post_import_hook(
+    lambda module: wrap_function_wrapper(module, "FeatureExtractionPipeline.postprocess", _give_hidden_states),
+    "transformers.pipelines.feature_extraction",
+)
 register_post_import_hook(
     lambda module: wrap_function_wrapper(module, "TokenClassificationPipeline.postprocess", _keep_words_as_given),
     "transformers.pipelines.token_classification",

@@ -22,7 +22,7 @@ class AbuseSpanConfig(VersionedConfig):
 
     model_type = "hinglish-abuse-spans"
     language: ClassVar[str] = "hi"
-    keys_to_ignore_at_inference: ClassVar[list[str]] = ["last_hidden_state", "word_logits"]
+    keys_to_ignore_at_inference: ClassVar[list[str]] = ["hidden_states", "last_hidden_state", "word_logits"]
 
     span_types: list[str] = field(default_factory=lambda: list(SPAN_TYPES))
     span_labels: list[str] = field(default_factory=lambda: ["abusive", "hate", "abusive", "abusive"])
@@ -44,3 +44,12 @@ class AbuseSpanConfig(VersionedConfig):
         if not set(self.span_labels) <= set(self.labels[1:]):
             raise ValueError(f"Each of span_labels must be one of {', '.join(self.labels[1:])}.")
         super().__post_init__(**kwargs)
+
+    def follow_labels(self) -> None:
+        """Where `num_labels` or `id2label` has replaced the labels, give each type a label and each label a type."""
+        if len(labels := self.labels) < 2:
+            raise ValueError("This model needs at least 2 labels, the harmless one first.")
+        places = {label: min(at, len(labels) - 1) for at, label in enumerate(LABELS)}
+        kept = [label if label in labels[1:] else labels[places.get(label) or 1] for label in self.span_labels]
+        added = [label for label in labels[1:] if label not in kept]
+        self.span_types, self.span_labels = [*self.span_types, *added], kept + added

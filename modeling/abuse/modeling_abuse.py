@@ -7,13 +7,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding, pad
-from transformers.utils import ModelOutput, can_return_tuple
+from transformers.utils import ModelOutput
 
 from ..base import TextPreTrainedModel, real_tokens
 from ..layers.bilstm import MaskedBiLstm
 from ..layers.subwords import SubwordEmbedding
 from ..layers.tables import stored_terms
 from ..layers.tensors import Tensors, as_array, as_tensors, with_padding
+from ..outputs import with_hidden_states
 from ..text.decoding import LOWEST_LOGIT, as_logits
 from ..text.encoded_texts import EncodedTexts
 from ..tokenization import FeatureTokenizer
@@ -39,6 +40,7 @@ class AbuseOutput(ModelOutput):
     logits: Tensor | None = None
     word_logits: Tensor | None = None
     last_hidden_state: Tensor | None = None
+    hidden_states: tuple[Tensor, ...] | None = None
 
 
 class AbuseSpansForSequenceClassification(TextPreTrainedModel):
@@ -48,6 +50,7 @@ class AbuseSpansForSequenceClassification(TextPreTrainedModel):
 
     def __init__(self, config: AbuseSpanConfig) -> None:
         super().__init__(config)
+        config.follow_labels()
         size = config.embedding_size
         self.words, self.sounds = nn.Embedding(config.vocab_size, size), nn.Embedding(config.vocab_size, size)
         self.subwords = SubwordEmbedding(num_buckets=config.num_subwords, size=size)
@@ -59,7 +62,7 @@ class AbuseSpansForSequenceClassification(TextPreTrainedModel):
         self.output = nn.Linear(size + 2 * config.lstm_size, 1 + len(config.span_types))
         self.post_init()
 
-    @can_return_tuple
+    @with_hidden_states
     def forward(
         self,
         input_ids: Tensor,
@@ -109,6 +112,9 @@ class AbuseSpansForSequenceClassification(TextPreTrainedModel):
         states = self.lstm(vectors, inputs["mask"])
         scores = self.output(torch.cat([self.dropout(states), vectors], dim=-1))
         return scores + pad(-LOWEST_LOGIT * inputs["is_mark"][..., None], (0, len(self.config.span_types))), states
+
+    def token_embeddings(self) -> list[str]:
+        return ["words", "sounds"]
 
     def word_vectors(self, tokenizer: FeatureTokenizer) -> Tensor:
         """Each word's own vector, with those of its sound and n-grams added."""

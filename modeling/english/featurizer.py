@@ -57,6 +57,9 @@ class EnglishFeaturizer(Featurizer):
         backend.normalizer = normalizers.Lowercase()
         backend.pre_tokenizer = pre_tokenizers.Split(Regex(spelling.TOKEN_PATTERN), behavior="removed", invert=True)
 
+    def form_of(self, token: str) -> str:
+        return spelling.plain_form(token)
+
     def count_forms(self, texts: Iterable[str]) -> Counter[str]:
         tokens = Counter(text[start:end] for text in map(as_seen, texts) for start, end in self.find_tokens(text))
         forms: Counter[str] = Counter()

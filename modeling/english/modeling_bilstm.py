@@ -1,18 +1,17 @@
 """The BiLSTM-CRF and BiLSTM-MLP of Pei, Sun and Xu: one encoder under two heads."""
 
-from typing import Any, ClassVar, cast
+from typing import Any, ClassVar
 
 import torch
 from torch import Tensor, nn
-from transformers.utils import can_return_tuple
 
 from ..layers.bilstm import MaskedBiLstm
 from ..layers.feature_boosting import FeatureBoosting
-from ..layers.growth import grow_embedding
 from ..layers.heads import CrfHead, MlpHead
 from ..layers.tensors import Tensors
+from ..outputs import with_hidden_states
 from ..tagger import TaggerOutput, TaggerPreTrainedModel
-from ..text.featurizer import SPECIAL_TOKENS, UNKNOWN_ID
+from ..text.featurizer import SPECIAL_TOKENS
 from ..tokenization import FeatureTokenizer
 from .configuration_bilstm import SlangBiLstmConfig, SlangBiLstmCrfConfig, SlangBiLstmMlpConfig
 from .embeddings import FeatureEmbeddings
@@ -40,7 +39,7 @@ class SlangBiLstmPreTrainedModel(TaggerPreTrainedModel):
     featurizer_class = EnglishFeaturizer
     fine_tuning_settings: ClassVar = {"num_train_epochs": 3, "learning_rate": 5e-4}
 
-    @can_return_tuple
+    @with_hidden_states
     def forward(
         self,
         input_ids: Tensor,
@@ -65,8 +64,15 @@ class SlangBiLstmPreTrainedModel(TaggerPreTrainedModel):
         return self.tag(inputs, attention_mask, word_list_features, labels, threshold, loss_only)
 
     def word_vectors(self, tokenizer: FeatureTokenizer) -> Tensor | None:
-        embeddings: Any = self.encoder.features.embeddings
-        return next((embeddings[name].weight for name in ("word_vectors", "unigram") if name in embeddings), None)
+        return self.get_input_embeddings().weight if self.token_embeddings() else None
+
+    def token_embeddings(self) -> list[str]:
+        names = [name for name in ("word_vectors", "unigram") if name in self.encoder.features.embeddings]
+        return [f"encoder.features.embeddings.{name}" for name in names]
+
+    def growing_embeddings(self) -> list[str]:
+        """Only the commonest words may have a unigram's vector."""
+        return [name for name in self.token_embeddings() if self.config.num_unigrams is None or "unigram" not in name]
 
     def own_word_weights(self) -> list[nn.Parameter]:
         embeddings: Any = self.encoder.features.embeddings
@@ -78,11 +84,8 @@ class SlangBiLstmPreTrainedModel(TaggerPreTrainedModel):
         if features.pos_tagger is not None:
             features.pos_tagger.requires_grad_(False)
         tokenizer = tokenizer.from_vocabulary([*tokenizer.tokens(), *forms(marked)])
-        self.config.vocab_size = len(tokenizer)
-        for name in ("word_vectors", "unigram") if self.config.num_unigrams is None else ("word_vectors",):
-            if name in features.embeddings:
-                grow_embedding(cast(nn.Embedding, features.embeddings[name]), len(tokenizer), like=UNKNOWN_ID)
-        trained = torch.zeros(len(tokenizer), 1)
+        self.grow_vocabulary(len(tokenizer))
+        trained = torch.zeros(self.config.vocab_size, 1)
         trained[tokenizer.convert_tokens_to_ids(list(forms(marked + denied)))] = 1
         trained[: len(SPECIAL_TOKENS)] = 0
         for weight in self.own_word_weights():

@@ -23,7 +23,7 @@ class HinglishLstmConfig(VersionedConfig):
 
     model_type = "hinglish-abuse-lstm"
     language: ClassVar[str] = "hi"
-    keys_to_ignore_at_inference: ClassVar[list[str]] = ["last_hidden_state"]
+    keys_to_ignore_at_inference: ClassVar[list[str]] = ["hidden_states", "last_hidden_state"]
 
     vocab_size: int = 20_000
     num_subwords: int = 0

@@ -8,11 +8,12 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, embedding
-from transformers.utils import ModelOutput, can_return_tuple
+from transformers.utils import ModelOutput
 
 from ..base import TextPreTrainedModel, real_tokens
 from ..layers.subwords import SubwordEmbedding
 from ..layers.tensors import Tensors, as_array, as_tensors, with_padding
+from ..outputs import with_hidden_states
 from ..text.encoded_texts import EncodedTexts
 from ..text.featurizer import UNKNOWN_ID
 from ..tokenization import FeatureTokenizer
@@ -27,6 +28,7 @@ class ClassifierOutput(ModelOutput):
     loss: Tensor | None = None
     logits: Tensor | None = None
     last_hidden_state: Tensor | None = None
+    hidden_states: tuple[Tensor, ...] | None = None
 
 
 class HinglishLstmForSequenceClassification(TextPreTrainedModel):
@@ -56,7 +58,7 @@ class HinglishLstmForSequenceClassification(TextPreTrainedModel):
         self.dense[-2] = nn.Linear(cast(nn.Linear, self.dense[-2]).in_features, size, device=self.device)
         self.dense[-1] = nn.Linear(size, self.config.num_labels, device=self.device)
 
-    @can_return_tuple
+    @with_hidden_states
     def forward(
         self,
         input_ids: Tensor,
@@ -84,6 +86,9 @@ class HinglishLstmForSequenceClassification(TextPreTrainedModel):
         for layer in hidden_layers:
             hidden = layer(hidden).relu()
         return output_layer(hidden), states
+
+    def token_embeddings(self) -> list[str]:
+        return ["words"]
 
     def word_vectors(self, tokenizer: FeatureTokenizer) -> Tensor:
         """Each form's own vector, with those of its n-grams added."""

@@ -53,6 +53,9 @@ class JapaneseFeaturizer(Featurizer):
     def prepare(self, texts: Sequence[str]) -> list[str]:
         return list(map(without_other_languages, super().prepare(texts)))
 
+    def form_of(self, token: str) -> str:
+        return normal_form(token)
+
     def describe_token(self, token: str) -> bytes:
         if not token:
             return _ROW.pack(BOUNDARY_ID, Script.NONE, _BOUNDARY_HASH, 0)

@@ -85,6 +85,9 @@ class SlangElmoModel(TabledPreTrainedModel):
             hidden_states=tuple(layers),
         )
 
+    def token_embeddings(self) -> list[str]:
+        return ["embeddings.characters"]
+
     def word_vectors(self, tokenizer: FeatureTokenizer) -> Tensor:
         """Those of characters, since words are kept as hashes."""
         return self.embeddings.characters.weight

@@ -4,7 +4,6 @@ from typing import Any, ClassVar
 
 import torch
 from torch import Tensor, nn
-from transformers.utils import can_return_tuple
 
 from ..layers.alignment import Alignment
 from ..layers.bilm import NUM_LAYERS, BidirectionalLanguageModel
@@ -13,6 +12,7 @@ from ..layers.heads import CrfHead
 from ..layers.scalar_mix import ScalarMix
 from ..layers.tables import stored_word_list
 from ..layers.tensors import Tensors
+from ..outputs import with_hidden_states
 from ..tagger import TaggerOutput, TaggerPreTrainedModel
 from ..text.word_lists import FEATURES_PER_LIST
 from ..tokenization import FeatureTokenizer
@@ -104,7 +104,7 @@ class SlangElmoCrfForTokenClassification(TaggerPreTrainedModel):
         self.head = CrfHead(input_size=2 * config.lstm_size, scheme=self.scheme)
         self.post_init()
 
-    @can_return_tuple
+    @with_hidden_states
     def forward(
         self,
         input_ids: Tensor,
@@ -131,6 +131,9 @@ class SlangElmoCrfForTokenClassification(TaggerPreTrainedModel):
             "placed_char_hashes": placed_char_hashes,
         }
         return self.tag(inputs, attention_mask, word_list_features, labels, threshold, loss_only)
+
+    def token_embeddings(self) -> list[str]:
+        return ["encoder.embeddings.characters"]
 
     def word_vectors(self, tokenizer: FeatureTokenizer) -> Tensor:
         """Those of characters, since words are kept as hashes."""

@@ -10,7 +10,9 @@ _NEW_LABEL_HANDICAP = 1.0
 def grow_embedding(embedding: nn.Embedding, size: int, *, like: int) -> None:
     """Each new row starts as the row `like`."""
     weight = embedding.weight.detach()
-    embedding.weight = nn.Parameter(torch.cat([weight, weight[like].expand(size - len(weight), -1)]))
+    embedding.weight = nn.Parameter(
+        torch.cat([weight, weight[like].expand(size - len(weight), -1)]), embedding.weight.requires_grad
+    )
     embedding.num_embeddings = size
 
 

@@ -93,6 +93,14 @@ class Featurizer:
             for start, end in self._splitter.encode(part[0], add_special_tokens=False).offsets
         )
 
+    def forms(self, text: str) -> list[str]:
+        """Its tokens, as a vocabulary spells them."""
+        (prepared,) = self.prepare([text])
+        return [self.form_of(prepared[start:end]) for start, end in self.find_tokens(prepared)]
+
+    def form_of(self, token: str) -> str:
+        return token
+
     def split(self, text: str) -> Offsets:
         """The same, between two boundaries."""
         return [(0, 0), *self.find_tokens(text), (0, 0)]

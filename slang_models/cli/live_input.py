@@ -2,23 +2,24 @@
 
 from collections.abc import Iterable, Iterator
 from threading import Condition, Thread
+from typing import Any
 
 from ..inference.batching import is_full
-from ..reading.columns import Fields
 
-Chunk = list[tuple[str, Fields]]
+# Texts, each with what else its row has.
+Chunk = list[tuple[str, Any]]
 
 
 class LiveChunks:
     """A thread reads ahead, by at most one chunk. Each step gives all that it has read, and its error comes last."""
 
-    def __init__(self, rows: Iterable[tuple[str, Fields]]) -> None:
+    def __init__(self, rows: Iterable[tuple[str, Any]]) -> None:
         self._waiting: Chunk = []
         self._characters, self._changed = 0, Condition()
         self._end: Exception | None = None
         Thread(target=self._read, args=[rows], daemon=True).start()
 
-    def _read(self, rows: Iterable[tuple[str, Fields]]) -> None:
+    def _read(self, rows: Iterable[tuple[str, Any]]) -> None:
         end: Exception = StopIteration()
         try:
             for row in rows:

@@ -14,10 +14,12 @@ from wrapt import register_post_import_hook
 
 from ..glossary.entries import KINDS
 from ..modeling.abuse.featurizer import SPAN_TYPES
+from ..reading.dates import ORDERS
 from ..reading.streams import DEFAULT_ENCODING
 from ..reading.texts import FORMATS
+from ..reports.periods import PERIODS
 from ..reports.plain_text import one_line
-from . import commands
+from . import commands, counting
 
 _INTERRUPTED, _PIPE_CLOSED, _TERMINATED = 130, 141, 143
 _MODEL = "a bundled name, a folder or a Hub id"
@@ -45,7 +47,7 @@ def listed_kinds(text: str) -> list[str]:
 
 
 def build_parser() -> ArgumentParser:
-    reading, running, tagging, annotating, publishing = (ArgumentParser(add_help=False) for _ in range(5))
+    reading, running, tagging, annotating, tallying, publishing = (ArgumentParser(add_help=False) for _ in range(6))
     reading.add_argument("--text-column", metavar="NAME", help="the column of texts, or a dotted path in JSON")
     reading.add_argument("--input-format", choices=[*FORMATS, "conll"], help="instead of the file's extension")
     reading.add_argument("--encoding", default=DEFAULT_ENCODING, help="of the input (default: %(default)s)")
@@ -61,8 +63,15 @@ def build_parser() -> ArgumentParser:
     )
     annotating.add_argument("--model", help=f"{_MODEL}, instead of the bundled models")
     annotating.add_argument("--output", metavar="FILE", help="instead of standard output")
-    annotating.add_argument("--format", choices=["pretty", "jsonl", "csv"], help="(default: by --output, or pretty)")
+    formats = ["pretty", "jsonl", "csv", "label-studio"]
+    annotating.add_argument("--format", choices=formats, help="(default: by --output, or pretty)")
     annotating.add_argument("--no-meanings", action="store_true", help="leave the meanings out")
+    tallying.add_argument("input", metavar="FILE")
+    tallying.add_argument("--date-column", metavar="NAME", help="count by period")
+    tallying.add_argument("--group-column", metavar="NAME", help="count by group, such as community or author")
+    tallying.add_argument("--period", choices=PERIODS, help="(default: month; in a report, what suits the dates)")
+    tallying.add_argument("--date-order", choices=ORDERS, help="for dates such as 01/02/2024, if none shows the order")
+    tallying.add_argument("--no-mask", action="store_true", help="show swearing and slurs in examples")
     publishing.add_argument("--public", action="store_true", help="needed to make, or to write to, a public repository")
     publishing.add_argument("--revision", metavar="BRANCH", help="the branch to write to (default: main)")
 
@@ -77,10 +86,16 @@ def build_parser() -> ArgumentParser:
         return command
 
     add("tag", commands.annotate, "mark and explain slang", annotating, reading, tagging, running)
+    add("normalize", commands.annotate, "put slang in plain words", annotating, reading, tagging, running)
     add("moderate", commands.annotate, "flag abuse, and show why", annotating, reading, tagging, running)
 
-    report = add("report", commands.report, "write a web page about a file", reading, tagging, running)
-    report.add_argument("input", metavar="FILE")
+    terms = add("terms", counting.terms, "write a table of a file's terms", tallying, reading, tagging, running)
+    terms.add_argument("--output", metavar="FILE", help="instead of standard output")
+    terms.add_argument("--candidates", metavar="FILE", help="also write likely new slang, as a glossary to fill in")
+    terms.add_argument("--format", choices=["csv", "jsonl"], help="(default: by the file's name, or csv)")
+    terms.add_argument("--model", help=f"{_MODEL}, instead of the bundled models")
+
+    report = add("report", counting.report, "write a web page about a file", tallying, reading, tagging, running)
     report.add_argument("--output", metavar="FILE", default="report.html", help="(default: %(default)s)")
     report.add_argument("--model", help=f"{_MODEL}; hinglish-abuse-lstm gives a report for moderators")
 

@@ -1,20 +1,17 @@
 """Formats results as lines of output, in which a user's text can't act on the terminal or a spreadsheet."""
 
-import json
-import math
-import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any
 
 from ..inference.results import Result
 from ..modeling.abuse.harm import UNREADABLE
-from ..reports.plain_text import UNSAFE, escape, escape_keeping_breaks, pieces
+from ..neighbours.label_studio import prediction
+from ..reports.lines import csv_line, finite, json_line
+from ..reports.plain_text import escape, pieces
 
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠](?!\d*\.?\d+\Z)|\s*[=@]|[\t\r]")
 _COLOURS = {"NEW_WORD": "\x1b[1;35m", "NEW_SENSE": "\x1b[1;36m", "hate": "\x1b[1;31m", "IDENTITY": "\x1b[1;31m"}
 _OTHER_COLOUR, _FAINT, _RESET = "\x1b[1;33m", "\x1b[2m", "\x1b[0m"
-_encode_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 def format_pretty(result: Result, *, colour: bool) -> str:
@@ -23,6 +20,8 @@ def format_pretty(result: Result, *, colour: bool) -> str:
     def paint(text: str, name: str) -> str:
         return f"{_COLOURS.get(name, _OTHER_COLOUR)}{text}{_RESET}"
 
+    if "normalized" in result:
+        return escape(result["normalized"])
     line = escape(result["text"])
     if result["spans"]:
         line = "".join(
@@ -40,8 +39,23 @@ def format_pretty(result: Result, *, colour: bool) -> str:
 
 def format_jsonl(result: Result, columns: Result | None = None) -> str:
     """`columns` are the input's others, which come first."""
-    line = _encode_json(_beside(_rounded(result), _finite(columns)) if columns else _rounded(result))
-    return line if line.isprintable() else UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", line)
+    return json_line(_beside(_rounded(result), finite(columns)) if columns else _rounded(result))
+
+
+class TaskFormatter:
+    """Label Studio's tasks, each with its result as a prediction. They make one JSON list, which `end` closes."""
+
+    def __init__(self) -> None:
+        self.opener = "["
+
+    def __call__(self, rows: Iterable[tuple[Result, Result]]) -> Iterator[str]:
+        for result, columns in rows:
+            data = _beside({"text": result["text"]}, finite(columns))
+            yield self.opener + json_line({"data": data, "predictions": [prediction(result)]})
+            self.opener = ","
+
+    def end(self) -> str:
+        return "]\n" if self.opener == "," else ""
 
 
 class CsvFormatter:
@@ -55,23 +69,14 @@ class CsvFormatter:
         records = [_beside(_flat(result), columns) for result, columns in rows]
         if not self.names:
             self.names = dict.fromkeys(chain.from_iterable(records))
-            yield ",".join(map(self._cell, self.names))
+            yield csv_line(self.names, for_terminal=self.for_terminal)
         for record in records:
             self.rows += 1
             if late := record.keys() - self.names.keys():
                 raise ValueError(
                     f"Row {self.rows} has a column, {min(late)!r}, that the first rows lack. Use --format jsonl."
                 )
-            yield ",".join([self._cell(record.get(name)) for name in self.names])
-
-    def _cell(self, value: Any) -> str:
-        """Every text is quoted, as a spreadsheet may split at a semicolon. Python 3.10's `csv` can't write a NUL."""
-        if isinstance(value, int | float):
-            return str(value) if value == value else '""'
-        text = "" if value is None else _encode_json(_finite(value)) if isinstance(value, list | dict) else str(value)
-        text = f"'{text}" if _FORMULA.match(text) else text
-        text = (escape_keeping_breaks(text) if self.for_terminal else text).replace('"', '""')
-        return f'"{text}"'
+            yield csv_line(map(record.get, self.names), for_terminal=self.for_terminal)
 
 
 def _meanings(result: Result) -> str:
@@ -90,6 +95,7 @@ def _rounded(result: Result) -> dict[str, Any]:
     spans = [
         {key: span[key] for key in ("start", "end", "word", "type")}
         | {"score": round(span["score"], 4), **{key: span.get(key) for key in ("meaning", "term", "kind")}}
+        | ({"plain": span["plain"]} if "plain" in span else {})
         for span in result["spans"]
     ]
     if "label" in result:
@@ -117,12 +123,3 @@ def _beside(result: dict[str, Any], columns: Result) -> dict[str, Any]:
             free = f"input_{free}"
         joined[free] = value
     return joined | result
-
-
-def _finite(value: Any) -> Any:
-    """JSON has no NaN."""
-    if isinstance(value, Mapping):
-        return {key: _finite(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return list(map(_finite, value))
-    return None if isinstance(value, float) and not math.isfinite(value) else value

@@ -18,6 +18,8 @@ GLOSSARIES = Path(__file__).parent
 KINDS = ("slang", "abbreviation", "contraction", "profanity", "slur")
 USES = ("rarely", "often", "always")
 LONGEST_TERM = 100
+# It marks a table of candidates, where only the rows that were given a meaning are terms.
+CANDIDATE_COLUMN = "candidate"
 _OTHER_SEPARATORS = re.compile("[,;、，；｜\n]")
 OwnGlossary = str | os.PathLike[str] | Mapping[str, Any] | Iterable[str]
 
@@ -54,10 +56,14 @@ def _read_table(source: Source, kinds: Sequence[str]) -> list[Sense]:
     try:
         for place, term, others in read_rows(source):
             names.update(cells := {fold(name): cell for name, cell in others.items()})
+            if CANDIDATE_COLUMN in cells and not _cell(cells.get("meaning") or ""):
+                continue
             if (term := as_text(term, place)).strip() or any(cells.values()):
                 senses.append(_sense(place, term, cells, kinds))
     except NoTextColumn as error:
         raise ValueError(f"{source} needs a header that names the column term.") from error
+    if not senses and CANDIDATE_COLUMN in names:
+        raise ValueError(f"{source} lists candidates, and none has a meaning yet. Type one for each real term.")
     if not senses:
         raise ValueError(f"{source} has no entries under a header with the column term.")
     if "meaning" not in names and (unread := names - set(Sense._fields)):

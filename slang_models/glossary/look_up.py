@@ -38,7 +38,10 @@ class Glossary:
         return TokenCache(self._look_up)
 
     def _look_up(self, word: str) -> Entry | None:
-        glossaries, term = [self, self.fallback] if self.fallback else [self], fold_width_and_case(word)
+        glossaries, term = (
+            [self, self.fallback] if self.fallback else [self],
+            fold_width_and_case(word).replace("’", "'"),
+        )
         if not any(term in glossary.entries for glossary in glossaries):
             for spelling in _spellings(word):
                 if found := [match for own in glossaries if (match := own._forms[spelling[0]].get(spelling))]:
@@ -63,6 +66,11 @@ class Glossary:
                     *inflections(form, self.entries[term]),
                 )
                 for spelling in spellings
+            ]
+            # Without its apostrophe, "dude's" is less likely than the plural of "dude".
+            found = [
+                (max(close, Closeness.GUESSED) if own.endswith("'s") else close, term, own)
+                for close, term, own in found
             ]
             return {_bare(own): (closeness, term) for closeness, term, own in sorted(found, reverse=True)}
 

@@ -26,9 +26,9 @@ def bundled_terms(featurizer: Featurizer) -> CountTable:
     return forms.table()
 
 
-def own_terms(glossary: Glossary, featurizer: Featurizer) -> CountTable:
+def own_terms(glossary: Glossary, featurizer: Featurizer, *, guess: bool = True) -> CountTable:
     """A term with no `use` keeps the bundled one. A new term is always slang, or often if it is a standard word."""
-    forms, bundled = _Forms(featurizer, guess=True), bundled_glossary(featurizer.language).entries
+    forms, bundled = _Forms(featurizer, guess=guess), bundled_glossary(featurizer.language).entries
     for entry, standard in _entries(glossary, featurizer):
         given = [_OWN_USE_OF[sense.use] for sense in entry if sense.use]
         if not given and (known := bundled.get(fold_width_and_case(entry[0].term))):

@@ -37,6 +37,9 @@ def answer_in_kind(inputs: str | Iterable[str], read_chunk: Callable[[list[str]]
     """One result for a text, a list for a list or column, and a lazy stream for a stream."""
     if isinstance(inputs, str):
         return read_chunk([inputs])[0]
+    # torch's datasets, such as `KeyDataset`, have only a length and items.
+    if not isinstance(inputs, Iterable) and isinstance(inputs, Sized) and hasattr(inputs, "__getitem__"):
+        return list(answer_in_kind(map(inputs.__getitem__, range(len(inputs))), read_chunk))
     # Iterating a dict or a DataFrame would read the names of its columns.
     if not isinstance(inputs, Iterable) or isinstance(inputs, Mapping | bytes) or hasattr(inputs, "columns"):
         raise TypeError(f"Pass a str, or a list, column or stream of them, not {type(inputs).__name__}.")

@@ -70,6 +70,15 @@ class Classifier:
         chosen = self.options_with(options if batch_size is None else options | {"batch_size": batch_size})
         return answer_in_kind(inputs, lambda texts: self.moderate_chunk(texts, chosen))
 
+    def features(self, **options: Any) -> Any:
+        """The `datasets.Features` of a result of `moderate` with these options."""
+        from .features import moderation_features
+
+        return moderation_features(self.scored_labels(), self.options_with(options))
+
+    def scored_labels(self) -> list[str]:
+        return self.labels
+
     def mask(self, inputs: str | Iterable[str], **options: Any) -> Any:
         raise ValueError(f"mask {_NO_SPANS}")
 

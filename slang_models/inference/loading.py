@@ -25,6 +25,7 @@ def load(
     device: Any = None,
     revision: str | None = None,
     token: str | bool | None = None,
+    cache_dir: str | os.PathLike[str] | None = None,
     **options: Any,
 ) -> Any:
     """Load a model: a `Detector`, which has `detect`, or a `Classifier`, which has `moderate`.
@@ -34,16 +35,16 @@ def load(
             Japanese tagger, by its script.
         task: With "token-classification" or "text-classification", a model for the other task is refused.
         device: Any but the CPU runs the model in torch.
-        revision, token: For a Hub id.
+        revision, token, cache_dir: For a Hub id.
         options: The defaults of each call. `TaggingOptions` and `ModerationOptions` list them.
     """
     if model is None:
         check_task("The default", "slang", TAGGING, task)
         return Router(partial(load, device=device), **options)
-    path, ours = resolve(model), False
+    path, ours, where = resolve(model), False, {"revision": revision, "token": token, "cache_dir": cache_dir}
     if on_cpu := device is None or str(device) == "cpu":
         with naming_the_damage(path):
-            folder = Path(path) if Path(path).is_dir() else _download(path, revision, token)
+            folder = Path(path) if Path(path).is_dir() else _download(path, where)
             ours = is_ours(folder)
             network = open_graph_model(folder) if ours else None
             featurizer = network and read_featurizer(folder, network.featurizer_class)
@@ -59,20 +60,20 @@ def load(
         raise ValueError(f"{problem} needs torch and transformers, which the full install of slang-models has.")
     from .pretrained import checked_device, load_for_texts, runner_of
 
-    _, in_torch, tokenizer = load_for_texts(model, task=task, revision=revision, token=token)
+    _, in_torch, tokenizer = load_for_texts(model, task=task, **where)
     if ours:
         logger.warning("%s, which spares the seconds that torch takes to start.", advice)
     return runner_of(in_torch.to(checked_device(device)), tokenizer, **options)
 
 
-def _download(repo_id: str, revision: str | None, token: str | bool | None) -> Path:
+def _download(repo_id: str, where: dict[str, Any]) -> Path:
     """The cached folder with a Hub model's config and, if it is ours, with the rest of that commit's files."""
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import EntryNotFoundError
 
-    folder = Path(hf_hub_download(repo_id, "config.json", revision=revision, token=token)).parent
+    folder = Path(hf_hub_download(repo_id, "config.json", **where)).parent
     if is_ours(folder):
         with suppress(EntryNotFoundError):
             for name in (*TOKENIZER_FILES, WEIGHTS_FILE, GRAPH_FILE):
-                hf_hub_download(repo_id, name, revision=folder.name, token=token)
+                hf_hub_download(repo_id, name, **where | {"revision": folder.name})
     return folder

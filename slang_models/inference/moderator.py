@@ -62,6 +62,9 @@ class Moderator(Classifier):
         chosen = self.options_with(options)
         return answer_in_kind(inputs, lambda texts: list(map(masked, self.moderate_chunk(texts, chosen))))
 
+    def scored_labels(self) -> list[str]:
+        return [*self.labels, UNREADABLE]
+
     def word_scores(self, encoded: EncodedTexts, batch_size: int | None = None) -> Floats:
         """(tokens, 1 + types), the logits of no harm and of each type."""
         windows = self.model.windows(encoded, batch_size)

@@ -54,7 +54,7 @@ def task_of(config: PreTrainedConfig) -> str | None:
 def load_for_texts(
     model: str | os.PathLike[str], *, task: str | None, dtype: Any = "auto", **where: Any
 ) -> tuple[str, Any, Any]:
-    """The task, model and tokenizer of a tagger or a classifier. `where` has a Hub id's `revision` and `token`."""
+    """The task, model and tokenizer of a tagger or a classifier. `where` says where a Hub id's files are."""
     config = load_config(path := resolve(model), **where)
     network = AutoModel if config.model_type in FEATURIZER_OF_MODEL else AutoModelForTokenClassification
     return (

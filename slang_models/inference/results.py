@@ -31,7 +31,11 @@ class FoundSpan(Explained):
     score: float
 
 
-class Detection(TypedDict):
+class Suspected(TypedDict, total=False):
+    suspects: list[FoundSpan]
+
+
+class Detection(Suspected):
     """`score` is the probability that the text has any slang, and `has_slang` says whether it has a span."""
 
     text: str

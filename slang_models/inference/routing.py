@@ -66,11 +66,21 @@ def _join(text: str, results: list[Detection]) -> Detection:
         return main
     taken = {at for span in main["spans"] for at in range(span["start"], span["end"])}
     added = [span for other in others for span in other["spans"] if taken.isdisjoint(range(span["start"], span["end"]))]
-    found = sorted([*main["spans"], *added], key=lambda span: span["start"])
+    spans = _in_given_text(text, [*main["spans"], *added])
+    score = 1 - prod(1 - result["score"] for result in results)
+    joined: Detection = {**main, "text": text, "has_slang": bool(spans), "score": score, "spans": spans}
+    if "suspects" in main:
+        # Each model suspects the other's slang.
+        taken.update(at for span in added for at in range(span["start"], span["end"]))
+        suspects = [span for span in main["suspects"] if taken.isdisjoint(range(span["start"], span["end"]))]
+        joined["suspects"] = _in_given_text(text, suspects)
+    return joined
+
+
+def _in_given_text(text: str, spans: list[FoundSpan]) -> list[FoundSpan]:
+    found = sorted(spans, key=lambda span: span["start"])
     offsets = as_given(text, [(span["start"], span["end"]) for span in found])
-    spans: list[FoundSpan] = [
+    return [
         {**span, "word": text[start:end], "start": start, "end": end}
         for span, (start, end) in zip(found, offsets, strict=True)
     ]
-    score = 1 - prod(1 - result["score"] for result in results)
-    return {**main, "text": text, "has_slang": bool(spans), "score": score, "spans": spans}

@@ -19,6 +19,7 @@ from ..spans import in_other_tokens, tags_to_spans
 from .batching import answer_in_kind, checked_batch_size, checked_threshold
 from .choosing import Ignored, checked_kinds, explain
 from .results import Detection, FoundSpan
+from .suspects import find_suspects
 
 
 class TaggingOptions(TypedDict, total=False):
@@ -26,6 +27,7 @@ class TaggingOptions(TypedDict, total=False):
     threshold: Drops the spans that score below it. The default is the model's.
     meanings: If true, each span gets a `meaning`, `term` and `kind` from the glossary.
     plain: If true, each span gets `plain`, the words that `normalize` would put in its place.
+    suspects: If true, a result also lists words that the glossary lacks, and that score too low to be spans.
     glossary: A user's own terms, to find and explain: a file, a dict or a list. It turns `meanings` on.
     ignore: Terms that are never spans. One with a capital matches that spelling only.
     kinds: The kinds of term to keep.
@@ -36,6 +38,7 @@ class TaggingOptions(TypedDict, total=False):
     threshold: float
     meanings: bool
     plain: bool
+    suspects: bool
     glossary: Glossaries
     ignore: Ignored
     kinds: frozenset[str]
@@ -52,11 +55,13 @@ def checked_options(
     ignore: Iterable[str] | None = None,
     kinds: Collection[str] | None = None,
     plain: bool | None = None,
+    suspects: bool | None = None,
 ) -> TaggingOptions:
     options = {
         "threshold": checked_threshold(threshold),
         "meanings": True if meanings is None and glossary is not None else meanings,
         "plain": plain,
+        "suspects": suspects,
         "glossary": glossary if glossary is None or isinstance(glossary, Glossaries) else Glossaries(glossary),
         "ignore": None if ignore is None else Ignored.of(ignore),
         "kinds": None if kinds is None else checked_kinds(kinds),
@@ -92,6 +97,12 @@ class Detector(ABC):
         """The texts, with their slang in plain words wherever the glossary has some that are safe."""
         chosen = self.options_with(options | {"plain": True})
         return answer_in_kind(inputs, lambda texts: list(map(normalized, self.detect_chunk(texts, chosen))))
+
+    def features(self, **options: Any) -> Any:
+        """The `datasets.Features` of a result of `detect` with these options."""
+        from .features import detection_features
+
+        return detection_features(self.options_with(options))
 
     def options_with(self, of_call: dict[str, Any]) -> TaggingOptions:
         return self.options | checked_options(**of_call) if of_call else self.options
@@ -130,17 +141,29 @@ class Tagger(Detector):
     ) -> list[Detection]:
         found = tags_to_spans(decoding.tags, decoding.probabilities, texts, encoded, self.model.scheme)
         scores = decoding.sentence_scores.tolist()
+        glossaries = options.get("glossary") or Glossaries()
         if any(map(options.get, ("meanings", "plain", "ignore", "kinds", "ignore_labels"))):
-            glossaries = options.get("glossary") or Glossaries()
             for row, (text, spans) in enumerate(zip(texts, found, strict=True)):
                 found[row] = kept = spans and self._wanted(text, spans, glossaries, options)
                 if len(kept) < len(spans):
                     # The model's score counts the spans that were dropped.
                     scores[row] = 1 - prod((1 - span["score"] for span in kept), start=1.0)
-        return [
+        results: list[Detection] = [
             {"text": text, "language": self.language, "has_slang": bool(spans), "score": score, "spans": spans}
             for text, spans, score in zip(texts, found, scores, strict=True)
         ]
+        if options.get("suspects"):
+            for result in results:
+                result["suspects"] = []
+            for row, span in find_suspects(texts, encoded, decoding, self.model.scheme):
+                if self._is_new(span["word"], glossaries, options):
+                    results[row]["suspects"].append(cast(FoundSpan, span | explain(None)))
+        return results
+
+    def _is_new(self, word: str, glossaries: Glossaries, options: TaggingOptions) -> bool:
+        if KINDS[0] not in options.get("kinds", KINDS) or ("ignore" in options and options["ignore"].has(word, None)):
+            return False
+        return not glossaries.look_up(self.language, word)
 
     def _wanted(
         self, text: str, spans: list[FoundSpan], glossaries: Glossaries, options: TaggingOptions

@@ -42,7 +42,7 @@ def split_off_texts(records: Iterable[tuple[str, Any]], source: Source, *, whole
 
 def find_texts(fields: Fields, source: Source, *, whole: bool = False) -> Keys:
     """The shallowest path that ends in a wanted name, or the only one. In a `whole` file, it must have no rival."""
-    paths = {keys: ".".join(keys) for keys in _paths(fields, source)}
+    paths = {keys: ".".join(keys) for keys in paths_of(fields, source)}
     wanted = source.text_column or "text"
     endings = tuple(f".{fold(name)}" for name in ([wanted] if source.text_column else TEXT_NAMES))
     found = [keys for keys, path in paths.items() if f".{fold(path)}".endswith(endings)]
@@ -57,13 +57,18 @@ def find_texts(fields: Fields, source: Source, *, whole: bool = False) -> Keys:
     return found[0]
 
 
-def _paths(fields: Fields, source: Source) -> Iterator[Keys]:
+def paths_of(fields: Fields, source: Source) -> Iterator[Keys]:
     for key, value in fields.items():
         items = value if isinstance(value, list) else [value]
-        if items and all(isinstance(item, dict) for item in items) and fold(key) not in source.labels:
-            yield from ((key, *keys) for item in items[:100] for keys in _paths(item, source))
+        if items and all(isinstance(item, dict) for item in items) and not _holds_labels(key, source):
+            yield from ((key, *keys) for item in items[:100] for keys in paths_of(item, source))
         else:
             yield (key,)
+
+
+def _holds_labels(key: str, source: Source) -> bool:
+    """In an annotation tool's export these hold texts too, which must not be taken for the row's."""
+    return bool(source.labels) and fold(key) in (*source.labels, "annotations", "predictions", "drafts")
 
 
 def _follow(keys: Keys, place: str, fields: Any) -> Iterator[Record]:

@@ -1,15 +1,13 @@
 """Labelled rows for training and evaluation, checked one by one. Each keeps its `place`, for later messages."""
 
-import ast
-import json
 import logging
 from collections.abc import Callable, Iterable, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
 from .columns import Fields, Record, fold
+from .exports import from_utf16, in_our_form, is_blank, parsed
 from .streams import Source
 from .tagged_tokens import CONLL_EXTENSIONS, join_tokens, read_conll
 from .texts import as_text, read_rows
@@ -17,6 +15,7 @@ from .texts import as_text, read_rows
 logger = logging.getLogger(__name__)
 SPAN_COLUMNS = ("spans", "tags", "ner_tags", "entities", "labels", "label", "tokens")
 UTF16_ADVICE = "Offsets must count code points. Tools that run in a browser count an emoji as two (UTF-16)"
+_TYPE_KEYS = ("type", "label", "labels", "entity_group")
 Reader = Callable[[Source], Iterable[Record]]
 
 
@@ -27,7 +26,9 @@ class Names:
         self.form_of, self.closed = {fold(name): name for name in known}, closed
 
     def __call__(self, name: Any) -> str:
-        if _is_blank(name) or isinstance(name, list | dict):
+        # Annotation tools give a list of choices.
+        name = name[0] if isinstance(name, list) and len(name) == 1 else name
+        if is_blank(name) or isinstance(name, list | dict):
             raise ValueError("its label or type is missing, or is not one name")
         # Spreadsheets and pandas turn 1 into 1.0.
         name = str(int(name) if isinstance(name, float) and name.is_integer() else name).strip()
@@ -36,18 +37,14 @@ class Names:
         return self.form_of.setdefault(fold(name), name)
 
 
-def _is_blank(cell: Any) -> bool:
-    return cell is None or cell != cell or not str(cell).strip()
-
-
 def read_span_rows(source: Source, types: Names, read: Reader = read_rows) -> list[Fields]:
     """Rows of `text`, `spans` and `place`."""
 
     def read_row(value: Any, labels: Fields, fields: Fields) -> Fields | None:
-        if _is_blank(cell := next(iter(labels.values()))):
+        if is_blank(cell := next(iter(labels.values()))):
             return None
-        if isinstance(cell := _parsed(cell), list) and cell and isinstance(cell[0], str | int):
-            value, cell = join_tokens(_parsed(fields.get("tokens", value)), cell)
+        if isinstance(cell := parsed(cell), list) and cell and isinstance(cell[0], str | int):
+            value, cell = join_tokens(parsed(fields.get("tokens", value)), cell)
         return {"text": (text := as_text(value, "it")), "spans": _checked_spans(text, cell, types)}
 
     read = read_conll if source.extension in CONLL_EXTENSIONS else read
@@ -66,7 +63,7 @@ def read_post_rows(
     known, names = list(labels.form_of.values()), Names(types)
 
     def read_row(value: Any, cells: Fields, _: Fields) -> Fields | None:
-        cells = {name: cell for name, cell in cells.items() if not _is_blank(cell)}
+        cells = {name: cell for name, cell in cells.items() if not is_blank(cell)}
         if not cells:
             return None
         text, marked = as_text(value, "it"), cells.pop("spans", [])
@@ -83,16 +80,12 @@ def read_post_rows(
 def _read_labelled(source: Source, read: Reader, read_row: Callable[..., Fields | None]) -> list[Fields]:
     """`read_row` takes a row's text, its columns of labels and all its fields. It gives None if they are blank."""
     rows, left_out = [], []
-    for place, value, given in read(source):
-        fields = {fold(name): cell for name, cell in given.items()}
-        # Prodigy records an answer for each row, and no spans where it accepted none.
-        fields = {"spans": []} | fields if fields.get("answer") == "accept" else fields
-        labels, row = {name: fields[name] for name in source.labels if name in fields and name != "tokens"}, None
+    for place, value, fields in in_our_form(read(source)):
+        labels = {name: fields[name] for name in source.labels if name in fields and name != "tokens"}
         try:
-            if fields.get("answer") not in ("reject", "ignore"):
-                if not labels:
-                    raise ValueError(f"it has no {source.labels[0]!r}; beside the text it has {list(given)}")
-                row = read_row(value, labels, fields)
+            if not labels:
+                raise ValueError(f"it has no {source.labels[0]!r}; beside the text it has {list(fields)}")
+            row = read_row(value, labels, fields)
         except ValueError as error:
             raise ValueError(f"{place}: {str(error).removesuffix('.')}.") from error
         if row is None:
@@ -107,21 +100,13 @@ def _read_labelled(source: Source, read: Reader, read_row: Callable[..., Fields 
 
 
 def _checked_spans(text: str, cell: Any, types: Names) -> list[Fields]:
-    if not isinstance(cell := _parsed(cell), list):
+    if not isinstance(cell := parsed(cell), list):
         raise ValueError("its spans must be a list of objects with start, end and type")
     spans = sorted((_checked_span(text, span, types) for span in cell), key=lambda span: span["start"])
     for first, second in pairwise(spans):
         if second["start"] < first["end"]:
             raise ValueError(f"the spans that start at {first['start']} and {second['start']} overlap")
     return spans
-
-
-def _parsed(cell: Any) -> Any:
-    """A table's cell holds a list as JSON or, from pandas, as Python."""
-    for parse in (json.loads, ast.literal_eval) if isinstance(cell, str) else ():
-        with suppress(ValueError, SyntaxError, RecursionError, MemoryError, TypeError):
-            return parse(cell.strip())
-    return cell
 
 
 def _checked_span(text: str, span: Any, types: Names) -> Fields:
@@ -141,10 +126,9 @@ def _checked_span(text: str, span: Any, types: Names) -> Fields:
         advice = f". {UTF16_ADVICE}" * (from_utf16(text, end) <= len(text) < end)
         raise ValueError(f"the span {start}-{end} is empty, or outside the text of {len(text)} characters{advice}")
     start = text.index(word, start)
-    checked = {"start": start, "end": start + len(word), "type": types(span.get("type", span.get("label")))}
+    checked = {
+        "start": start,
+        "end": start + len(word),
+        "type": types(next((span[key] for key in _TYPE_KEYS if key in span), None)),
+    }
     return checked | {"word": word} if quoted else checked
-
-
-def from_utf16(text: str, offset: int) -> int:
-    units = text[:offset].encode("utf-16-le", "surrogatepass")
-    return len(units[: 2 * offset].decode("utf-16-le", "surrogatepass")) + max(offset - len(units) // 2, 0)

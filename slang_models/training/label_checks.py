@@ -9,7 +9,8 @@ from itertools import chain
 from ..checkpoints import ENGLISH_TAGGER, JAPANESE_TAGGER
 from ..evaluation.ambiguity import FindWords
 from ..modeling.japanese.language import has_japanese
-from ..reading.labelled import UTF16_ADVICE, from_utf16
+from ..reading.exports import from_utf16
+from ..reading.labelled import UTF16_ADVICE
 from ..spans import Row
 
 TRUST_ADVICE = "If the labels are as you mean them, give --trust_labels."

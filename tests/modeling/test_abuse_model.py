@@ -71,7 +71,7 @@ def test_each_token_has_offsets_and_they_are_in_order(text):
     [
         (["ho ka mi na ho"], "ka mi na"),
         (["k.a.m.i.n.a"], "k . a . m . i . n . a"),
-        (["kam😀ina"], "kam 😀 ina"),
+        (["kam😀ina"], "kamina"),
         (["koi kameenaa"], "kameenaa"),
         (["teri aisi"], "teri aisi"),
         (["koi kami na ho"], ""),

@@ -2,6 +2,7 @@
 
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import compress
 
 from ..inflection import plurals, with_endings
 from ..standard import are_standard
@@ -27,7 +28,8 @@ forgive forgave forgiven, freeze froze frozen, get got, give gave given, go went
 hang hung, have had, hear heard, hide hid hidden, hit hit, hold held, hurt hurt, keep kept, know knew known, lay laid,
 lead led, leave left, lend lent, let let, light lit, lose lost, make made, mean meant, meet met, mislead misled,
 misunderstand misunderstood, outdo outdid outdone, overdo overdid overdone, overeat overate overeaten, pay paid,
-put put, quit quit, read read, ride rode ridden, ring rang rung, rise rose risen, run ran run, say said, see saw seen,
+put put, quit quit, read read, rewrite rewrote rewritten,
+ride rode ridden, ring rang rung, rise rose risen, run ran run, say said, see saw seen,
 seek sought, sell sold, send sent, set set, shake shook shaken, shine shone, shit shat, shoot shot, show showed shown,
 shut shut, sing sang sung, sink sank sunk, sit sat, sleep slept, slide slid, speak spoke spoken, speed sped,
 spend spent, spin spun, spit spat, split split, spread spread, stand stood, steal stole stolen, stick stuck,
@@ -58,14 +60,15 @@ _PLURALS |= {"life": "lives", "knife": "knives", "thief": "thieves", "human": "h
 _UNCOUNTED = frozenset(
     {"money", "stuff", "nonsense", "cannabis", "alcohol", "information", "advice", "equipment", "police", "food"}
     | {"rubbish", "garbage", "gossip", "slang", "music", "footage", "people", "children", "men", "women", "damage"}
+    | {"semen", "autism", "praise", "trouble", "luck", "fun", "energy", "confidence", "work", "marijuana"}
 )
 _SUFFIXES = {Form.ING: "ing", Form.PAST: "ed", Form.PARTICIPLE: "ed", Form.ER: "er", Form.EST: "est"}
 _LONGEST_TO_COMPARE_BY_ENDING = 6
 
 
 @lru_cache(maxsize=20_000)
-def inflect(word: str, form: Form) -> str | None:
-    """Of a verb or an adjective. None if the dictionary has no such word."""
+def inflect(word: str, form: Form, *, is_verb: bool = False) -> str | None:
+    """Of a verb or an adjective. Unless it is known to be a verb, the dictionary must have the result."""
     if (word, form) in _SPECIAL:
         return _SPECIAL[word, form]
     if word in IRREGULAR_PASTS and form in (Form.PAST, Form.PARTICIPLE):
@@ -74,18 +77,21 @@ def inflect(word: str, form: Form) -> str | None:
         is_short = len(word) <= _LONGEST_TO_COMPARE_BY_ENDING and not word.endswith(("ful", "ing", "ed", "id"))
         by_ending = _standard(with_endings(word, _SUFFIXES[form])) if is_short else None
         return by_ending or f"{'more' if form is Form.ER else 'most'} {word}"
-    return _standard(plurals(word) if form is Form.S else with_endings(word, _SUFFIXES[form])[::-1])
+    forms = plurals(word) if form is Form.S else with_endings(word + "k" * word.endswith("ic"), _SUFFIXES[form])[::-1]
+    # A wording may be inflected already, as "excited" is.
+    return _standard(forms) or (forms[0] if is_verb and forms and not word.endswith(("ed", "ing", "s")) else None)
 
 
 @lru_cache(maxsize=20_000)
-def plural(noun: str) -> str | None:
-    """A noun that is not counted, or is a plural already, stays as it is."""
+def plural(noun: str, *, is_counted: bool) -> str | None:
+    """A noun that has no plural, or is one already, stays as it is."""
     if noun in _UNCOUNTED or (noun.endswith("s") and not noun.endswith(("ss", "us", "is"))):
         return noun
-    return _PLURALS.get(noun) or (f"{noun[:-3]}men" if noun.endswith("man") else _standard(plurals(noun)))
+    if noun in _PLURALS or noun.endswith("man"):
+        return _PLURALS.get(noun, f"{noun[:-3]}men")
+    return _standard(plurals(noun)) or (plurals(noun)[0] if is_counted else None)
 
 
-def _standard(candidates: list[str]) -> str | None:
-    """A word that is not in the dictionary may still be a user's, but we can't know how it inflects."""
-    known = are_standard([own.lower().rpartition("-")[2] for own in candidates]).tolist()
-    return next((own for own, is_known in zip(candidates, known, strict=True) if is_known), None)
+def _standard(forms: list[str]) -> str | None:
+    known = are_standard([own.lower().rpartition("-")[2] for own in forms]).tolist()
+    return next(compress(forms, known), None)

@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from ...modeling.japanese.segmentation import segment
-from ...modeling.text.scripts import fold_kana
+from ...modeling.text.scripts import KANJI, fold_kana
 from ..entries import Sense
 from ..inflection import CONJUGATIONS
 from ..wordings import Surroundings, pattern
@@ -26,21 +26,39 @@ _OF_NA_NOUN = {
     "そう": "そう",
 }
 _ADJECTIVE_ENDING = re.compile("(?:かった?|く(?:て|ない)?|けれ|さ|すぎる?|そう)$")
+_KANJI_AND_I, _KATAKANA = re.compile(f"[{KANJI}]い$"), re.compile("[ァ-ヺー][ァ-ヺ]")
+# The rest of a drawn-out sound, or of a word in katakana, would be left hanging.
+_RUNS_ON = re.compile(r"([あいうえおぁぃぅぇぉー])\1|[ァ-ヺー]{2}")
+_BEFORE_SURU = "~ する/した/して/しな/しま/しよ/しろ/しちゃ/しと/すれ/され/させ/でき/出来"
 _AFTER_A_STEM = "~ すぎ/過ぎ/杉/そう/さ"
 _AFTER_A_NOUN = ("~ だ/じゃ/に/で/を/が/は/も/すぎ/過ぎ/なん/なの/なら", "~ な/の WORD")
 
 
 def fit(wording: str, sense: Sense, place: Surroundings, *, is_final: bool) -> str | None:
     """None if it can't stand there. A wording that `is_final` is conjugated already."""
+    if _RUNS_ON.match(place.word[-1:] + place.after[:1]) or _KATAKANA.fullmatch(place.before[-1:] + place.word[:1]):
+        return None
     if is_final or not wording:
         return wording
-    word, term, is_verb = fold_kana(place.word), fold_kana(sense.term), sense.meaning.startswith("to ")
-    if term[-1] == "い" and not sense.meaning.startswith(("a ", "an ")):
-        return _as_adjective(wording, word, place)
-    conjugates = term[-1] in CONJUGATIONS and (is_verb or term[-1] == "る" or _class_of(wording) == "verb")
-    if conjugates and (step := _step(word, term, place)):
-        return _conjugated(wording, step, place) if _class_of(wording) == "verb" else None
-    return wording if conjugates and _class_of(wording) == "verb" else _as_noun(wording, place)
+    word, term, is_verb = fold_kana(place.word), fold_kana(sense.term), _class_of(wording) == "verb"
+    if term[-1] in CONJUGATIONS.keys() - {"い"} and (is_verb or term[-1] == "る" or sense.meaning.startswith("to ")):
+        if step := _step(word, term, place):
+            return _conjugated(wording, step, place) if is_verb else None
+        if is_verb:
+            return wording
+    if word[-1] == "っ" and not word.endswith("かっ") and _beside(place, "~ て/た/ちゃ"):
+        return None
+    if _is_adjective(sense) and not _beside(place, _BEFORE_SURU, "~ を"):
+        return _as_adjective(wording, word, term[:-1], place)
+    return _as_noun(wording, place)
+
+
+@lru_cache(maxsize=20_000)
+def _is_adjective(sense: Sense) -> bool:
+    """A noun such as パケ買い ends like one. Where a kanji comes before the い, MeCab knows which it is."""
+    if not sense.term.endswith("い") or sense.meaning.startswith(("a ", "an ")):
+        return False
+    return _parts_of_speech(sense.term)[-1] in _ADJECTIVES or not _KANJI_AND_I.search(sense.term)
 
 
 def _beside(place: Surroundings, *patterns: str) -> bool:
@@ -110,12 +128,14 @@ def _conjugated(verb: str, step: str, place: Surroundings) -> str | None:
     return verb[:-1] + CONJUGATIONS[verb[-1]][_ROWS.index({"passive": "a", "order": "e"}.get(step, step))]
 
 
-def _as_adjective(wording: str, word: str, place: Surroundings) -> str | None:
-    found = _ADJECTIVE_ENDING.search(word, 2)
+def _as_adjective(wording: str, word: str, stem: str, place: Surroundings) -> str | None:
+    if word == stem and not _beside(place, "~ $", _AFTER_A_STEM):
+        return None
+    found = _ADJECTIVE_ENDING.search(word, len(stem) if word.startswith(stem) else 2)
     ending = found[0] if found else "" if word[-1] != "い" and _beside(place, _AFTER_A_STEM) else "い"
     if (kind := _class_of(wording)) == "adjective":
-        stem = f"{wording[:-2]}よ" if wording.endswith("いい") and not wording.endswith("かわいい") else wording[:-1]
-        return wording if ending == "い" else stem + ending
+        root = f"{wording[:-2]}よ" if wording.endswith("いい") and not wording.endswith("かわいい") else wording[:-1]
+        return wording if ending == "い" else root + ending
     if kind == "verb" or (kind != "na" and ending == "い" and wording[-1] in "たね"):
         return wording if ending == "い" else None
     noun = _without_copula(wording)
@@ -132,12 +152,12 @@ def _as_adjective(wording: str, word: str, place: Surroundings) -> str | None:
 
 def _as_noun(wording: str, place: Surroundings) -> str | None:
     kind = _class_of(wording)
-    if _beside(place, "~ する/した/して/しな/しま/しよ/しろ/しちゃ/しと/すれ/され/させ/でき/出来"):
+    if _beside(place, _BEFORE_SURU):
         return (
             None if kind == "adjective" or (kind == "verb" and wording[-2:] != "する") else wording.removesuffix("する")
         )
     if kind == "adjective" and _beside(place, "~ すぎ/過ぎ/そう"):
-        return _as_adjective(wording, place.word, place)
+        return _as_adjective(wording, place.word, place.word, place)
     if _beside(place, *_AFTER_A_NOUN) and not _beside(place, "~ だろ/だけ/じゃん"):
         if kind == "adjective" and _beside(place, "~ です/でしょ"):
             return wording

@@ -11,11 +11,10 @@ from . import english, japanese
 
 _REACH = 60
 # A part of a handle, hashtag, address or file name is a name, and so is a word that is quoted alone.
-_IN_A_NAME_BEFORE = re.compile(r"(?:[#@_=\\]|\b[ru]/|(?://|www\.)[!-~]*)\Z")
+_IN_A_NAME_BEFORE = re.compile(r"(?:[#@$_=\\]|\b[ru]/|(?://|www\.)[!-~]*)\Z")
 _IN_A_NAME_AFTER = re.compile(r"[_@]|\.(?:com|net|org|gg|io|tv|jp|exe|png|jpg|gif|txt)\b")
-_QUOTES = ('""', "''", "“”", "「」", "『』", "``")
+_QUOTES = ('""', "''", "“”", "「」", "『』", "``", "::")
 _SENTENCE_START = re.compile(r"(?:^|[.!?\n])[\W_]*\Z")
-_NEAREST_BEFORE, _NEAREST_AFTER = re.compile(r"([A-Za-z']{2,})\W*\Z"), re.compile(r"\W*([A-Za-z']{2,})")
 _CLITIC = re.compile(r"(?<=\w\w)['’][sS]\Z")
 
 
@@ -36,6 +35,15 @@ def _wording(sense: Sense, before: str, word: str, after: str, language: str) ->
     place = Surroundings(*(fold_width_and_case(part).replace("’", "'") for part in parts))
     if before[-1:] + after[:1] in _QUOTES or _IN_A_NAME_BEFORE.search(place.before) or _IN_A_NAME_AFTER.match(after):
         return None
+    # In the middle of a sentence, a capital on a word that isn't always slang marks a name.
+    if (
+        sense.use != "always"
+        and word.isascii()
+        and word.istitle()
+        and len(word) > 1
+        and not _SENTENCE_START.search(before)
+    ):
+        return None
     grammar = japanese if language == "ja" else english
     for wording, is_final in fitting_wordings(sense.plain, "ja" if language == "ja" else "en", place):
         if (fitted := grammar.fit("" if wording == DELETE else wording, sense, place, is_final=is_final)) is not None:
@@ -45,13 +53,8 @@ def _wording(sense: Sense, before: str, word: str, after: str, language: str) ->
 
 def _in_its_case(wording: str, sense: Sense, before: str, word: str, after: str) -> str:
     """Initials are in capitals anywhere, so they take the case of their sentence."""
-    if not (letters := word.removesuffix("s")).isupper():
-        is_capitalised = word[:1].isupper()
-    elif sense.kind == "abbreviation" or sum(map(str.isalpha, letters)) < 3:
-        neighbours = [own[1] for own in (_NEAREST_BEFORE.search(before), _NEAREST_AFTER.match(after)) if own]
-        if len(word) > 1 and word.isupper() and all(map(str.isupper, neighbours)):
-            return wording.upper()
-        is_capitalised = bool(_SENTENCE_START.search(before))
-    else:
+    are_initials = sense.kind == "abbreviation" or sum(map(str.isalpha, word)) < 3
+    if word.isupper() and len(word) > 1 and (not are_initials or (before + after).upper() == before + after):
         return wording.upper()
+    is_capitalised = word[:1].isupper() and (word[1:2].islower() or _SENTENCE_START.search(before))
     return wording[:1].upper() + wording[1:] if is_capitalised else wording

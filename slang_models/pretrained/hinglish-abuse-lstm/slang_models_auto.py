@@ -1,1 +1,1 @@
-from slang_models.auto import AbuseSpanConfig
+from slang_models.auto import *

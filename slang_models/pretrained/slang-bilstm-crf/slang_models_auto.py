@@ -1,1 +1,1 @@
-from slang_models.auto import SlangBiLstmCrfConfig
+from slang_models.auto import *

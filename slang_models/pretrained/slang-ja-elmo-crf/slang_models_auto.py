@@ -1,1 +1,1 @@
-from slang_models.auto import SlangElmoCrfConfig
+from slang_models.auto import *
