@@ -45,7 +45,7 @@ class TaggerOutput(ModelOutput):
     hidden_states: tuple[Tensor, ...] | None = None
 
 
-def tagger_output(decoding: Decoding, mask: Tensor, scheme: BioScheme, **others: Tensor | None) -> TaggerOutput:
+def tagger_output(decoding: Decoding, mask: Tensor, scheme: BioScheme, **others: Any) -> TaggerOutput:
     """Padding is certain to be `O`."""
     probabilities = np.zeros((*mask.shape, len(scheme.labels)))
     probabilities[..., scheme.outside] = 1

@@ -75,7 +75,9 @@ class FeatureTokenizer(PreTrainedTokenizerFast):
     def _add_tokens(self, new_tokens: Sequence[Any], special_tokens: bool = False) -> int:
         """New words join the vocabulary itself. The stock added tokens would also be cut out of longer words."""
         special = [token for token in new_tokens if special_tokens or getattr(token, "special", False)]
-        words = [form for own in new_tokens if own not in special for form in self.featurizer.forms(str(own))]
+        words = [
+            word for own in new_tokens if own not in special for word in self.featurizer.vocabulary_words(str(own))
+        ]
         vocabulary = self.get_vocab()
         if new := [word for word in dict.fromkeys([*map(str, special), *words]) if word not in vocabulary]:
             vocabulary |= {word: at for at, word in enumerate(new, len(vocabulary))}

@@ -93,7 +93,7 @@ class Featurizer:
             for start, end in self._splitter.encode(part[0], add_special_tokens=False).offsets
         )
 
-    def forms(self, text: str) -> list[str]:
+    def vocabulary_words(self, text: str) -> list[str]:
         """Its tokens, as a vocabulary spells them."""
         (prepared,) = self.prepare([text])
         return [self.form_of(prepared[start:end]) for start, end in self.find_tokens(prepared)]

@@ -73,7 +73,8 @@ def _download(repo_id: str, where: dict[str, Any]) -> Path:
 
     folder = Path(hf_hub_download(repo_id, "config.json", **where)).parent
     if is_ours(folder):
+        where = where | {"revision": folder.name}
         with suppress(EntryNotFoundError):
             for name in (*TOKENIZER_FILES, WEIGHTS_FILE, GRAPH_FILE):
-                hf_hub_download(repo_id, name, **where | {"revision": folder.name})
+                hf_hub_download(repo_id, name, **where)
     return folder

@@ -75,7 +75,8 @@ def _joined(sentences: Any, delimiter: str) -> Iterable[str]:
 
     if isinstance(sentences, list | tuple) and sentences and isinstance(sentences[0], str):
         return [join(sentences)]
-    return list(map(join, sentences)) if isinstance(sentences, Sized) else map(join, sentences)
+    texts = map(join, sentences)
+    return list(texts) if isinstance(sentences, Sized) else texts
 
 
 class SlangTaggingPipeline(TokenClassificationPipeline):

@@ -17,7 +17,8 @@ class SlangComponent:
         from ..inference.loading import load
         from ..inference.tagger import Detector
 
-        runner = load(model, **{"meanings": True} | options)
+        options = {"meanings": True, **options}
+        runner = load(model, **options)
         self.run = runner.detect if isinstance(runner, Detector) else runner.moderate
         self.spans_key = spans_key or ("slang" if isinstance(runner, Detector) else "abuse")
         self._add_extensions()

@@ -27,6 +27,12 @@ from tiny import TINY_MODELS, tiny_hinglish
 
 LOAD = f"""
 import sys, transformers
+try:
+    plain = transformers.AutoTokenizer.from_pretrained("{USER}/en", trust_remote_code=False)
+except ValueError as error:
+    assert "trust_remote_code" in str(error)
+else:
+    raise AssertionError(type(plain))
 assert "slang_models" not in sys.modules
 tag = transformers.pipeline("token-classification", "{USER}/en", trust_remote_code=True, aggregation_strategy="simple")
 assert [span["start"] for span in tag("that party was lit")] == [15]

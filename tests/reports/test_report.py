@@ -5,8 +5,6 @@ import pytest
 
 import slang_models
 from slang_models.cli import main
-from slang_models.reports import summaries
-from slang_models.reports.pages import slang_page
 
 MARKUP = "<script>alert(1)</script><img src=\"x\" onerror='y'> $a$"
 
@@ -25,9 +23,9 @@ class Page(HTMLParser):
         self.text += f"{data}|"
 
 
-def report(tmp_path, texts, *flags):
-    (tmp_path / "<b>.txt").write_text("\n".join(texts), encoding="utf-8")
-    assert main(["report", str(tmp_path / "<b>.txt"), "--output", str(tmp_path / "out.html"), *map(str, flags)]) == 0
+def report(tmp_path, texts, *flags, name="<b>.txt"):
+    (tmp_path / name).write_text("\n".join(texts), encoding="utf-8")
+    assert main(["report", str(tmp_path / name), "--output", str(tmp_path / "out.html"), *map(str, flags)]) == 0
     page = Page((tmp_path / "out.html").read_text(encoding="utf-8"))
     assert not page.tags & {"script", "img", "link"}
     assert not page.attributes & {"src", "href", "onerror"}
@@ -57,15 +55,25 @@ def test_a_long_post_is_cut_down_to_its_reason(tmp_path):
     assert "abe |harami|INSULT" in text and text.count("chai pi lo") < 40
 
 
-def test_terms_that_the_glossary_lacks_are_listed_in_bounded_memory(monkeypatch):
-    monkeypatch.setattr(summaries, "_MOST_TERMS", 10)
-    words = [word for at in range(99) for word in ("Zorp", f"w{at}")]
-    unlisted = {"start": 0, "type": "X", "score": 0.9, "term": None, "meaning": None}
-    spans = ([{"end": len(word), "word": word, **unlisted}] for word in words)
-    results = ({"text": own[0]["word"], "language": "en", "has_slang": True, "spans": own} for own in spans)
-    summary = summaries.summarise_slang(results)
-    assert len(summary.terms) <= 10
-    assert re.search(r"Not in the glossary.*zorp\|99\|", Page(slang_page(summary, "x")).text, re.DOTALL)
+def test_a_report_shows_change_and_groups(tmp_path):
+    rows = [
+        f"2024-0{1 + at // 100}-01,{'<i>' if at % 2 else 'b'},{text}"
+        for at in range(300)
+        for text in ["lmao no" if at < 100 else "tbh no" if at >= 200 else "idk then" if at % 2 else "no"]
+    ]
+    flags = "--date-column", "day", "--group-column", "team"
+    text = report(tmp_path, ["day,team,text", *rows], *flags, name="in.csv")
+    rising, fading, groups = re.search(r"Rising(.*)Fading(.*)group apart(.*)Top terms", text, re.DOTALL).groups()
+    assert re.search(r"tbh\| \|0 → 1000", rising) and "lmao" not in rising
+    assert re.search(r"lmao\| \|1000 → 0", fading) and "tbh" not in fading
+    assert re.search(r"<i>.*idk\| \|333 against 0", groups, re.DOTALL) and "tbh" not in groups
+
+
+def test_swearing_is_masked_unless_asked_for(tmp_path):
+    texts = ["tbh this shit is fucking great", "lol what a shitshow", "idk, " + "so " * 21 + "motherfucker is long"]
+    assert not re.search("shit|fuck", report(tmp_path, texts, "--kinds", "abbreviation"))
+    assert not re.search("shit|fuck", report(tmp_path, texts))
+    assert "this shit is fucking great" in report(tmp_path, texts, "--no-mask")
 
 
 def test_a_notebook_shows_the_same_marks(english):
