@@ -1,6 +1,7 @@
 """Labelled rows for training and evaluation, checked one by one. Each keeps its `place`, for later messages."""
 
 import logging
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from itertools import pairwise
@@ -60,6 +61,8 @@ def read_post_rows(
         labels: The model's come first, in its order.
         types: The label that each type of span gives. If there are none, spans are not read.
     """
+    if source.extension in CONLL_EXTENSIONS and source.extension != "txt":
+        raise ValueError(f"{source} is CoNLL, which has no label for a whole post. Export the rows as JSON or CSV.")
     known, names = list(labels.form_of.values()), Names(types)
 
     def read_row(value: Any, cells: Fields, _: Fields) -> Fields | None:
@@ -80,7 +83,7 @@ def read_post_rows(
 def _read_labelled(source: Source, read: Reader, read_row: Callable[..., Fields | None]) -> list[Fields]:
     """`read_row` takes a row's text, its columns of labels and all its fields. It gives None if they are blank."""
     rows, left_out = [], []
-    for place, value, fields in in_our_form(read(source)):
+    for place, value, fields in in_our_form(read(source), for_posts=source.labels != SPAN_COLUMNS):
         labels = {name: fields[name] for name in source.labels if name in fields and name != "tokens"}
         try:
             if not labels:
@@ -118,9 +121,9 @@ def _checked_span(text: str, span: Any, types: Names) -> Fields:
     except (KeyError, ValueError) as error:
         raise ValueError("each span needs a start and an end that are whole numbers") from error
     # A span that comes with its own text shows how its offsets count.
-    if (quoted := span.get("text") or span.get("word")) and text[start:end].strip() != str(quoted).strip():
+    if (quoted := span.get("text") or span.get("word")) and not _is_quoted(text[start:end], quoted):
         start, end = from_utf16(text, start), from_utf16(text, end)
-        if text[start:end].strip() != str(quoted).strip():
+        if not _is_quoted(text[start:end], quoted):
             raise ValueError(f"the offsets {span['start']}-{span['end']} are not those of the span's text, {quoted!r}")
     if not (0 <= start < end <= len(text) and (word := text[start:end].strip())):
         advice = f". {UTF16_ADVICE}" * (from_utf16(text, end) <= len(text) < end)
@@ -132,3 +135,9 @@ def _checked_span(text: str, span: Any, types: Names) -> Fields:
         "type": types(next((span[key] for key in _TYPE_KEYS if key in span), None)),
     }
     return checked | {"word": word} if quoted else checked
+
+
+def _is_quoted(piece: str, quoted: Any) -> bool:
+    """Label Studio's editor writes a line break in a span's text as a backslash and an n."""
+    first, second = (re.sub(r"\\n|[\r\n]", " ", str(own)).strip() for own in (piece, quoted))
+    return first == second
