@@ -4,9 +4,10 @@ from pathlib import Path
 import pytest
 
 CHECKOUT = Path(__file__).parent.parent
+WITH_EXAMPLES = ("using", "glossary", "normalize", "neighbours", "moderation", "training")
 
 
-@pytest.mark.parametrize("page", ["README", "docs/using", "docs/glossary", "docs/moderation", "docs/training"])
+@pytest.mark.parametrize("page", ["README", *(f"docs/{name}" for name in WITH_EXAMPLES)])
 def test_python_examples_run(page):
     blocks = re.findall(r"```python\n(.*?)```", (CHECKOUT / f"{page}.md").read_text(encoding="utf-8"), re.DOTALL)
     assert blocks

@@ -29,7 +29,7 @@ from slang_models.modeling.text.limits import MAX_TEXT_LENGTH
 
 TEXTS = 11_200
 MEASURE = Path(__file__).resolve().with_name("measure.py")
-CLI = [sys.executable, "-m", "slang_models", "tag"]
+CLI = [sys.executable, "-m", "slang_models"]
 # A child's peak memory starts from its parent's, so a small process stands between this one and what it measures.
 WATCHER = (
     "import resource, subprocess, sys; code = subprocess.call(sys.argv[1:]);"
@@ -121,24 +121,45 @@ def stock(options: Namespace) -> Iterator[str]:
     return compare(options, dict.fromkeys(("stock pipeline, ours", "stock pipeline, trivial model"), ("batched", file)))
 
 
-def million(options: Namespace) -> Iterator[str]:
+def mixed_lines(options: Namespace, count: int) -> Iterator[str]:
     """Each line joins the first half of one comment or tweet to the second half of another."""
     texts = [
         text.split() for text in comments(options) + unlabelled("en", read_tweeteval(SourceFiles(options.data_dir)))
     ]
     generator = random.Random(1)
-    pairs = (generator.choices(texts, k=2) for _ in range(1_000_000))
-    file = save("million.txt", (" ".join(one[: len(one) // 2] + other[len(other) // 2 :]) for one, other in pairs))
+    pairs = (generator.choices(texts, k=2) for _ in range(count))
+    return (" ".join(one[: len(one) // 2] + other[len(other) // 2 :]) for one, other in pairs)
+
+
+def million(options: Namespace) -> Iterator[str]:
+    file = save("million.txt", mixed_lines(options, 1_000_000))
     in_python = measure(options, {"load()": ("stream", file)}, 1)["load()"]["batched"]
-    _, seconds, megabytes = run([*CLI, "--input", file, "--output", "million.jsonl"])
+    _, seconds, megabytes = run([*CLI, "tag", "--input", file, "--output", "million.jsonl"])
     yield f"load(): {in_python:,.0f}/s"
     yield f"command, with its start: {1e6 / seconds:,.0f}/s ({1e6 / seconds / in_python:.0%}), {megabytes:,.0f} MB"
 
 
+def commands(options: Namespace) -> Iterator[str]:
+    """Beside `tag`, with their start, on posts of three years in 100 groups. More rows should take no more memory."""
+    by = ["in.jsonl", "--date-column", "date", "--group-column", "group"]
+    arguments = {name: ["--input", "in.jsonl", "--output", "out.jsonl"] for name in ("tag", "normalize")}
+    arguments |= {"terms": [*by, "--output", "out.csv", "--candidates", "new.csv"], "report": by}
+    draw = random.Random(1).randrange
+    for count in 100_000, 400_000:
+        rows = (
+            {"text": text, "date": 16 * 10**8 + draw(10**8), "group": draw(100)} for text in mixed_lines(options, count)
+        )
+        save("in.jsonl", map(json.dumps, rows))
+        costs = {name: run([*CLI, name, *own])[1:] for name, own in arguments.items()}
+        for name, (seconds, megabytes) in costs.items():
+            rate = f"{count / seconds:,.0f}/s ({costs['tag'][0] / seconds:.0%})"
+            yield f"{name}, {count:,} rows: {rate}, {megabytes:.0f} MB"
+
+
 def cold_start(options: Namespace) -> Iterator[str]:
-    commands = {"command": [*CLI, "that party was lit"], "import torch": [sys.executable, "-c", "import torch"]}
-    rounds = [[run(command)[1:] for command in commands.values()] for _ in range(3 * options.rounds)]
-    for name, own in zip(commands, zip(*rounds, strict=True), strict=True):
+    starts = {"command": [*CLI, "tag", "that party was lit"], "import torch": [sys.executable, "-c", "import torch"]}
+    rounds = [[run(command)[1:] for command in starts.values()] for _ in range(3 * options.rounds)]
+    for name, own in zip(starts, zip(*rounds, strict=True), strict=True):
         yield "{}: {:.2f} s, {:.0f} MB".format(name, *map(median, zip(*own, strict=True)))
 
 
@@ -171,7 +192,7 @@ def gpu(options: Namespace) -> Iterator[str]:
 
 PARTS: dict[str, Callable[[Namespace], Iterator[str]]] = {
     part.__name__: part
-    for part in (english, japanese, hinglish, glossary, stock, million, cold_start, long_text, training, gpu)
+    for part in (english, japanese, hinglish, glossary, stock, million, commands, cold_start, long_text, training, gpu)
 }
 
 

@@ -8,7 +8,8 @@ from typing import Any
 
 from .plain_text import UNSAFE, escape_keeping_breaks
 
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠](?!\d*\.?\d+\Z)|\s*[=@]|[\t\r]")
+# A text that already starts with the mark gets another, so that reading it back can always take one off.
+_FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠](?!\d*\.?\d+\Z)|\s*[=@]|[\t\r])")
 _encode_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 

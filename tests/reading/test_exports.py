@@ -153,7 +153,7 @@ def written(command, texts, path):
 
 @pytest.mark.parametrize("extension", ["jsonl", "csv"])
 def test_our_slang_reads_back(extension, tmp_path, saved):
-    texts = ["=lol that was bussin", "@someone ngl", "- bruh\nlol", "", *(text for text, _ in SLANG)]
+    texts = ["=lol that was bussin", "'@someone ngl", "@a ngl", "- bruh\nlol", "", *(text for text, _ in SLANG)]
     results = slang_models.load().detect(texts)
     expected = [(result["text"], marked(result)) for result in results]
     assert all(spans for _, spans in expected[:3])
