@@ -20,7 +20,8 @@ WORD_CLASSES = {
     "didn't i'll you'll they'll let's gonna wanna gotta",
     "PREP": "about after against at by for from in into like of on over through to with without",
     "PARTICLE": "up down out off over around away back",
-    "DEGREE": "so too very pretty really super quite kinda absolutely totally extremely more most less how",
+    "DEGREE": "so too very pretty really super quite kinda absolutely totally extremely more most less how "
+    "kind_of sort_of",
     "CONJ": "and but or so because cause cuz if when though tho while since",
 }
 _ALTERNATIVE = re.compile(r"([^\[\]]+?)\s*(?:\[([^\[\]]+)\])?")
@@ -97,7 +98,7 @@ def _word(written: str, language: str) -> str:
 
 
 def _spelling(word: str) -> str:
-    """A star stands for the start of a word. Otherwise an apostrophe may be left out, as people do."""
+    """A star stands for the start of a word, and `_` for a space. An apostrophe may be left out, as people do."""
     if word.startswith("*"):
         return rf"[\w']{{1,30}}{re.escape(word[1:].lower())}"
-    return re.escape(word.lower()).replace("'", "'?")
+    return re.escape(word.lower()).replace("'", "'?").replace("_", " ")
