@@ -127,7 +127,7 @@ def test_no_text_is_lost(saved, name, content, texts):
         ("in.jsonl", '{"id": "1"}\n{"id": "2", "text": "b"}\n', "Line 2 .* the first row lacks"),
         ("in.jsonl", '{"text": ["a"]}\n', "list where its text"),
         ("in.json", '{"text": {"0": "a", "1": "b"}}', "'text.0', 'text.1'"),
-        ("in.txt.gz", gzip.compress(b"lol\n" * 99)[:-9], "not a whole compressed"),
+        ("in.txt.gz", gzip.compress(b"lol\n" * 99, mtime=0)[:-9], "not a whole compressed"),
         ("in.parquet", "text", "not a whole Parquet"),
         ("in.xlsx", "text", "not an xlsx"),
         ("in.xls", "text", "Save it as"),
