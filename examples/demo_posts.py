@@ -5,12 +5,11 @@ slang-models report demo.csv --date-column date --group-column channel
 """
 
 import csv
-import json
 import random
 import sys
 from pathlib import Path
 
-from slang_models.data_builders.own_labels import LABELS
+from slang_models.data_builders.own_labels import read_written
 
 RISING, FADING = {"cooked", "rizz", "aura"}, {"epic", "lit", "savage"}
 CHANNELS = {"music": {"slaps", "banger"}, "games": {"noob", "gg"}, "chat": {"tea", "shade"}}
@@ -21,7 +20,7 @@ def main(path: str) -> None:
     with Path(path).open("w", encoding="utf-8", newline="") as file:
         table = csv.writer(file)
         table.writerow(["date", "channel", "text"])
-        for row in map(json.loads, (LABELS / "en-written.jsonl").read_bytes().splitlines()):
+        for row in read_written("en"):
             words = {row["text"][start:end].lower() for start, end, *_ in row["spans"]}
             month = int(24 * draw.betavariate(3 if words & RISING else 1, 3 if words & FADING else 1))
             channels = [name for name, own in CHANNELS.items() if words & own] * 6 + list(CHANNELS)

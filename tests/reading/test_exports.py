@@ -1,13 +1,12 @@
 """The files in `exports` are what Label Studio 1.23.2 and doccano 1.8.4 wrote. Prodigy's rows follow its manual."""
 
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
 import slang_models
+from slang_models.cli import main
 from slang_models.reading.labelled import Names, read_post_rows, read_span_rows
 from slang_models.reading.streams import Source
 
@@ -146,8 +145,7 @@ def test_prodigys_labels(saved):
 
 
 def written(command, texts, path):
-    arguments = [sys.executable, "-m", "slang_models", command, "--output", str(path), "--", *texts]
-    subprocess.run(arguments, check=True, timeout=120)
+    assert main([command, "--output", str(path), "--", *texts]) == 0
     return path
 
 

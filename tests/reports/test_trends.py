@@ -1,19 +1,23 @@
 import random
+import re
 from datetime import date
 
 import pytest
 from scipy.stats import false_discovery_control, pearsonr
 
+from slang_models.glossary.own import Glossaries
 from slang_models.reading.dates import DateReader
 from slang_models.reports import tally as tallies
 from slang_models.reports.contrasts import FALSE_DISCOVERIES, Share, highest_p_value, trend
+from slang_models.reports.masking import Mask
+from slang_models.reports.pages import slang_page
 from slang_models.reports.trends import Trends
 
 
 def result(words, *, is_listed=True, score=0.9):
     spans = [
         {"start": 0, "end": len(word), "word": word, "score": score, "meaning": None, "kind": "slang"}
-        | {"term": word if is_listed else None}
+        | {"term": word if is_listed else None, "type": "NEW_WORD"}
         for word in words
     ]
     return {"text": " ".join(words), "language": "en", "has_slang": bool(spans), "spans": spans}
@@ -70,6 +74,7 @@ def test_unlisted_terms_are_kept_in_bounded_memory(monkeypatch):
         tally.add(result(["Zorp", f"w{at}"], is_listed=False), (None, None))
     assert max(len(tally.terms), len(tally.candidates)) <= 10
     assert (tally.commonest()[0].name, tally.commonest()[0].uses) == ("zorp", 99)
+    assert re.search(r"Not in the glossary.*zorp.*99 texts", slang_page(tally, Mask(Glossaries()), "x"), re.DOTALL)
 
 
 @pytest.mark.parametrize(
