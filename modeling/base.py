@@ -115,6 +115,10 @@ class TextPreTrainedModel(TabledPreTrainedModel, WindowedModel):
         raise NotImplementedError
 
     @property
+    def may_fork(self) -> bool:
+        return self.device.type == "cpu"
+
+    @property
     def tables(self) -> Tables:
         return {name: stored.table for name, stored in self.stored_tables().items()}
 

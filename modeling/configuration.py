@@ -54,6 +54,7 @@ class TaggerConfig(VersionedConfig):
         threshold: Spans that score below it are dropped.
         glossary_weights: What the model's glossary adds to the log-odds of a span: `rarely`, `often` and `always` for
             a term with that use, and `unlisted` for any other span. None for a model that has no glossary.
+        first_look: Whether the model has a table of plain words, and finds nothing in a text that has no others.
         window_size: The most tokens that the encoder reads at once.
         window_margin: The context, in tokens, that each window shares with the next.
     """
@@ -63,6 +64,7 @@ class TaggerConfig(VersionedConfig):
 
     threshold: float = 0.0
     glossary_weights: dict[str, float] | None = None
+    first_look: bool = False
     window_size: int = 64
     window_margin: int = 12
     id2label: dict[int, str] | None = None

@@ -93,6 +93,11 @@ class SubwordTagger(nn.Module):
         # RoBERTa's positions start at 2, and each window gets two more tokens.
         self.window_size = min(getattr(self.config, "max_position_embeddings", 512) - 4, _LONGEST_WINDOW)
 
+    @property
+    def may_fork(self) -> bool:
+        """torch spreads a transformer's large products over the cores by itself."""
+        return False
+
     def forward(
         self,
         input_ids: Tensor,
@@ -120,6 +125,8 @@ class SubwordTagger(nn.Module):
         threshold: float | None = None,
         batch_size: int | None = None,
         own: Matches | None = None,
+        *,
+        thorough: bool = False,
     ) -> Decoding:
         return self._decode(self._score_pieces(units := _words(encoded), batch_size), units, threshold, own)
 

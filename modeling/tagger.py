@@ -57,6 +57,10 @@ def tagger_output(decoding: Decoding, mask: Tensor, scheme: BioScheme, **others:
     )
 
 
+def _stored_words() -> StoredTable:
+    return StoredTable(columns=1, dtype=torch.uint8)
+
+
 class TaggerPreTrainedModel(TextPreTrainedModel, WindowedTagger):
     """A subclass sets `encoder`, which maps the network's inputs to hidden states, and `head`. Then `post_init`."""
 
@@ -68,6 +72,7 @@ class TaggerPreTrainedModel(TextPreTrainedModel, WindowedTagger):
         super().__init__(config)
         self.scheme = self.featurizer_class.scheme(config)
         self.glossary = stored_terms() if config.glossary_weights else None
+        self.plain_words = _stored_words() if config.first_look else None
 
     def run_network(self, inputs: Tensors) -> tuple[Tensor, Tensor]:
         states = self.encoder(inputs)
@@ -78,6 +83,13 @@ class TaggerPreTrainedModel(TextPreTrainedModel, WindowedTagger):
 
     def terms(self) -> CountTable | None:
         return None if self.glossary is None else self.glossary.table
+
+    def plain(self) -> CountTable | None:
+        return self.plain_words.table if self.plain_words and self.config.first_look else None
+
+    def set_plain_words(self, words: CountTable) -> None:
+        self.plain_words, self.config.first_look = _stored_words().to(self.device), True
+        self.plain_words.table = words
 
     def set_glossary(self, terms: CountTable, weights: Mapping[str, float]) -> None:
         self.glossary, self.config.glossary_weights = stored_terms().to(self.device), dict(weights)
@@ -101,6 +113,9 @@ class TaggerPreTrainedModel(TextPreTrainedModel, WindowedTagger):
             threshold: Replaces `config.threshold`.
             loss_only: Skips decoding, which a training step has no use for.
         """
+        if self.plain_words and (self.training or (labels is not None and torch.is_grad_enabled())):
+            # Training may make any word slang. The table keeps its size, so a state dict still fits the model.
+            self.plain_words.values.zero_()
         if word_list_features is not None:
             inputs = inputs | {"word_list_features": word_list_features}
         mask = real_tokens(cast(Tensor, inputs["input_ids"]), attention_mask)
@@ -109,14 +124,14 @@ class TaggerPreTrainedModel(TextPreTrainedModel, WindowedTagger):
         loss = None if labels is None else self._loss(scores, as_array(labels[mask]), windows.encoded)
         if loss_only:
             return TaggerOutput(loss=loss)
-        decoding = self.decode_scores(as_array(scores), windows.encoded, threshold)
+        decoding = self.decode(windows.encoded, threshold, scores=as_array(scores))
         hidden_states = with_padding(windows.join(states), mask)
         return tagger_output(decoding, mask, self.scheme, loss=loss, last_hidden_state=hidden_states)
 
     def _loss(self, scores: Tensor, labels: Integers, encoded: EncodedTexts) -> Tensor:
         units = self.featurizer_class.units(encoded, self.config)
         if self.glossary is not None:
-            changes = self.with_terms(np.zeros(scores.shape, np.float32), units)
+            changes = self.with_terms(np.zeros(scores.shape, np.float32), units, self.matches(encoded))
             scores = scores.float() + torch.from_numpy(changes).to(scores.device)
         places, mask = padded_ranges(units.starts, units.lengths)
         # A batch of empty texts has no unit, but its padding has a place.

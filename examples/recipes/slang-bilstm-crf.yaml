@@ -33,6 +33,7 @@ training:
   weight_decay: 0.1
   load_best_model_at_end: false
 glossary: {unlisted: -2.0, rarely: -0.5, often: 0.75, always: 6.0}
+first_look: true
 recent: recent/en-labelled.jsonl
 card:
   name: slang-bilstm-crf

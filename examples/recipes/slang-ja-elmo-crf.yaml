@@ -22,6 +22,7 @@ training:
   weight_decay: 0.1
   load_best_model_at_end: false
 glossary: {unlisted: -2.0, rarely: -1.0, often: 1.0, always: 6.0}
+first_look: true
 recent: recent/ja-labelled.jsonl
 card:
   name: slang-ja-elmo-crf

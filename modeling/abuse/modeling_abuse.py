@@ -107,7 +107,8 @@ class AbuseSpansForSequenceClassification(TextPreTrainedModel):
         )
 
     def run_network(self, inputs: Tensors) -> tuple[Tensor, Tensor]:
-        vectors = self.vectors(self._embed(inputs) + self._sometimes(self.terms(inputs["term_ids"]).sum(2)))
+        spelt, sounding = map(self.terms, inputs["term_ids"].unbind(2))
+        vectors = self.vectors(self._embed(inputs) + self._sometimes(spelt + sounding))
         vectors = self.dropout(vectors)
         states = self.lstm(vectors, inputs["mask"])
         scores = self.output(torch.cat([self.dropout(states), vectors], dim=-1))

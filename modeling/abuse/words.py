@@ -28,7 +28,9 @@ _PIECE = re.compile(
     re.VERBOSE,
 )
 # Most pieces need none of that. These Devanagari letters have no nukta and no other spelling.
-_ONE_WORD = re.compile("[A-Za-z][a-z]*|[A-Z]+|[\u0902-\u0928\u092a-\u0930\u0932\u0935-\u0939\u093e-\u094d]+")
+_ONE_WORD = re.compile(
+    "([A-Za-z][a-z]*|[A-Z]+|[\u0902-\u0928\u092a-\u0930\u0932\u0935-\u0939\u093e-\u094d]+)(?:(?P<stop>[.?।…]+)|(?P<comma>,))?"
+)
 _MARKS = {"address": HANDLE, "handle": HANDLE, "stop": STOP, "comma": COMMA}
 # A capital starts a new word, as in a hashtag. Signs belong to a word only between its letters.
 _PLAIN_WORD = re.compile(
@@ -78,8 +80,9 @@ class WordReader:
 
     def __call__(self, piece: str) -> tuple[Word, ...]:
         """The offsets and spelling of each word, emoji and mark. Cached lists would keep the garbage collector busy."""
-        if _ONE_WORD.fullmatch(piece):
-            return ((0, len(piece), _spelling(piece)),)
+        if simple := _ONE_WORD.fullmatch(piece):
+            word = (0, end := simple.end(1), _spelling(simple[1]))
+            return (word, (end, len(piece), _MARKS[simple.lastgroup])) if simple.lastgroup else (word,)
         plain = _INTERRUPTED.sub(self._closed_up, piece.translate(_PLAIN))
         return tuple(chain.from_iterable(map(self._read, _PIECE.finditer(plain))))
 

@@ -93,7 +93,8 @@ class EnglishFeaturizer(Featurizer):
 
     @cached_property
     def _piece_rows(self) -> TokenCache:
-        return TokenCache(lambda piece: self.packed_tokens([piece], [self._split_piece(piece)]))
+        rows, split = self.token_rows, self._split_piece
+        return TokenCache(lambda piece: b"".join([rows[piece[start:end]] for start, end in split(piece)]))
 
     def _split_piece(self, piece: str) -> Offsets:
         word = piece[:-1] if piece.endswith(_STOPS) else piece

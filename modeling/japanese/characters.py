@@ -3,6 +3,7 @@
 Checkpoints hold hashes of these forms: a change to a form needs a new format version.
 """
 
+import re
 import unicodedata
 from enum import IntEnum, IntFlag
 
@@ -15,6 +16,8 @@ TOKEN_PATTERN = "|".join(
         r"[^\s\p{Z}\p{C}\p{M}][\u3099\u309aﾞﾟ]?",
     ]
 )
+# A text with none of these has no token of more than one character.
+MAY_JOIN = re.compile(r"://|www\.|[@\u3099\u309aﾞﾟ]")
 ADDRESS = "〠"
 
 

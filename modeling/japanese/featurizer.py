@@ -1,8 +1,9 @@
 """The Japanese featurizer: characters, each aligned with its MeCab word."""
 
 import struct
-from collections.abc import Iterator, Sequence
-from itertools import chain, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain, compress, count, pairwise
 from typing import Any, ClassVar
 
 import numpy as np
@@ -13,12 +14,12 @@ from ..text.bio import BioScheme, labels_of
 from ..text.count_table import CountTable, Tables
 from ..text.decoding import Units
 from ..text.encoded_texts import Arrays, EncodedTexts, Flags, Integers, Offsets
-from ..text.featurizer import BOUNDARY_ID, BOUNDARY_TOKEN, UNKNOWN_ID, Featurizer
+from ..text.featurizer import BOUNDARY_ID, BOUNDARY_TOKEN, UNKNOWN_ID, Featurizer, TokenCache
 from ..text.hashing import hash_pair, hash_text
 from ..text.scripts import fold_kana, to_katakana
 from ..text.terms import Matches, find_terms
 from ..text.word_lists import match_word_lists
-from .characters import ADDRESS, TOKEN_PATTERN, Place, Script, normal_form, script
+from .characters import ADDRESS, MAY_JOIN, TOKEN_PATTERN, Place, Script, normal_form, script
 from .edges import drawn_out, may_start, stand_alone
 from .language import without_other_languages
 from .segmentation import Words, segment
@@ -52,6 +53,16 @@ class JapaneseFeaturizer(Featurizer):
 
     def prepare(self, texts: Sequence[str]) -> list[str]:
         return list(map(without_other_languages, super().prepare(texts)))
+
+    def find_tokens(self, text: str) -> Iterable[tuple[int, int]]:
+        if MAY_JOIN.search(text):
+            return super().find_tokens(text)
+        return compress(pairwise(count()), map(self._is_token.__getitem__, text))
+
+    @cached_property
+    def _is_token(self) -> TokenCache:
+        """Asking the backend once for each character is several times faster than once for each text."""
+        return TokenCache(lambda character: bool(Featurizer.find_tokens(self, character)))
 
     def form_of(self, token: str) -> str:
         return normal_form(token)

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+import torch
 from torch import Tensor
 from torch.nn.functional import embedding
 
@@ -26,9 +27,10 @@ class Alignment(NamedTuple):
 
     def mean(self, values: Tensor) -> Tensor:
         """Map (batch, time, size) to (batch, words, size)."""
-        (batch_size, words), parts = self.word_mask.shape, (values * self.shares[..., None]).flatten(0, 1)
-        sums = parts.new_zeros(batch_size * words, parts.shape[1])
-        return sums.scatter_add(0, self.word_of.reshape(-1, 1).expand_as(parts), parts).reshape(batch_size, words, -1)
+        # As a matrix product, this is several times faster in ONNX Runtime than a scatter.
+        batch_size, words = self.word_mask.shape
+        places = torch.arange(batch_size * words, device=values.device).reshape(batch_size, words, 1)
+        return ((self.word_of[:, None] == places) * self.shares[:, None]).to(values.dtype) @ values
 
     def spread(self, values: Tensor) -> Tensor:
         """Give each character its word's vector."""

@@ -9,7 +9,8 @@ from .count_table import CountTable
 from .decoding import Units
 from .encoded_texts import TOKENS_PER_BATCH, EncodedTexts, Floats
 from .featurizer import Featurizer
-from .terms import Matches
+from .first_look import nothing_found, only, worth_reading
+from .terms import NO_MATCHES, Matches
 from .windows import Windows
 
 
@@ -19,18 +20,25 @@ class TaggingModel(Protocol):
     config: Any
     scheme: BioScheme
 
+    @property
+    def may_fork(self) -> bool:
+        """Whether a large job gains from forked copies of the model, and they can run it."""
+
     def decode(
         self,
         encoded: EncodedTexts,
         threshold: float | None = None,
         batch_size: int | None = None,
         own: Matches | None = None,
+        *,
+        thorough: bool = False,
     ) -> Decoding:
         """
         Args:
             threshold: Replaces the config's.
             batch_size: The most windows that the network reads at once.
             own: Where the terms of a user's glossary are.
+            thorough: Gives the network's probabilities even for a text that a first look has cleared.
         """
 
 
@@ -40,6 +48,10 @@ class WindowedModel:
     config: Any
     featurizer_class: type[Featurizer]
     tokens_per_batch = TOKENS_PER_BATCH
+
+    @property
+    def may_fork(self) -> bool:
+        return True
 
     def windows(self, encoded: EncodedTexts, batch_size: int | None = None) -> Windows:
         size, margin = self.config.window_size, self.featurizer_class.window_margin(self.config)
@@ -60,26 +72,53 @@ class WindowedTagger(WindowedModel):
         """The table of the model's glossary, if it has one."""
         raise NotImplementedError
 
+    def plain(self) -> CountTable | None:
+        """The words that its first look knows as plain, if it takes one."""
+        raise NotImplementedError
+
     def decode(
         self,
         encoded: EncodedTexts,
         threshold: float | None = None,
         batch_size: int | None = None,
         own: Matches | None = None,
+        *,
+        thorough: bool = False,
+        scores: Floats | None = None,
     ) -> Decoding:
-        windows = self.windows(encoded, batch_size)
-        return self.decode_scores(windows.join(self.score_windows(windows)), encoded, threshold, own)
+        """`scores` are the network's, if it has already run."""
 
-    def decode_scores(
-        self, scores: Floats, encoded: EncodedTexts, threshold: float | None, own: Matches | None = None
-    ) -> Decoding:
-        units = self.featurizer_class.units(encoded, self.config)
-        threshold = self.config.threshold if threshold is None else threshold
-        return units.decode(self.with_terms(scores, units, own), self.chain(), self.scheme, threshold)
+        def read(some: EncodedTexts, matches: Matches, scores: Floats | None) -> Decoding:
+            if scores is None:
+                windows = self.windows(some, batch_size)
+                scores = windows.join(self.score_windows(windows))
+            units = self.featurizer_class.units(some, self.config)
+            least = self.config.threshold if threshold is None else threshold
+            return units.decode(self.with_terms(scores, units, matches), self.chain(), self.scheme, least)
 
-    def with_terms(self, scores: Floats, units: Units, own: Matches | None = None) -> Floats:
+        matches, plain = self.matches(encoded, own), self.plain()
+        if plain is None or len(rows := (is_read := worth_reading(encoded, matches, plain)).nonzero()[0]) == len(
+            is_read
+        ):
+            return read(encoded, matches, scores)
+        if thorough:
+            found = read(encoded, matches, scores)
+            found.tags[~is_read.repeat(encoded.lengths)], found.sentence_scores[~is_read] = self.scheme.outside, 0
+            return found
+        found = nothing_found(encoded, self.scheme.outside, len(self.scheme.labels))
+        if len(rows):
+            some, matches, tokens = only(encoded, matches, rows)
+            of_some = read(some, matches, None if scores is None else scores[tokens])
+            found.tags[tokens], found.probabilities[tokens], found.sentence_scores[rows] = of_some
+        return found
+
+    def matches(self, encoded: EncodedTexts, own: Matches | None = None) -> Matches:
+        """Those of the model's glossary, with a user's `own`."""
         if (terms := self.terms()) is None:
-            return scores if own is None else units.with_terms(scores, own.without_overlaps(), self.scheme, None)
-        matches = self.featurizer_class.match(units.encoded.inputs, terms)
-        matches = matches if own is None else matches.under(own)
-        return units.with_terms(scores, matches.without_overlaps(), self.scheme, self.config.glossary_weights)
+            return NO_MATCHES if own is None else own
+        matches = self.featurizer_class.match(encoded.inputs, terms)
+        return matches if own is None else matches.under(own)
+
+    def with_terms(self, scores: Floats, units: Units, matches: Matches) -> Floats:
+        weights = None if self.terms() is None else self.config.glossary_weights
+        return units.with_terms(scores, matches.without_overlaps(), self.scheme, weights)

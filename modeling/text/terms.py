@@ -49,7 +49,8 @@ def term_table(keys: Integers, lengths: Integers, uses: NDArray[Any]) -> CountTa
 
 def revised(terms: CountTable, added: CountTable, removed: CountTable) -> CountTable:
     """A term that is both there and `added` keeps its use."""
-    keys, rows = (np.concatenate([old[:-1], new[:-1]]) for old, new in zip(terms, added, strict=True))
+    keys = np.concatenate([terms.keys[:-1], added.keys[:-1]])
+    rows = np.concatenate([terms.values[:-1], added.values[:-1]])
     rows[removed(keys)[:, _USE] > 0, _USE] = Use.NEVER
     return _table(keys, rows)
 
@@ -90,6 +91,9 @@ class Matches(NamedTuple):
         strongest = np.zeros(tokens.max() + 1, np.int64)
         np.maximum.at(strongest, tokens, strengths.repeat(self.lengths))
         return self.take(np.maximum.reduceat(strongest[tokens], self.lengths.cumsum() - self.lengths) == strengths)
+
+
+NO_MATCHES = Matches(*np.zeros((3, 0), np.int64))
 
 
 def find_terms(table: CountTable, keys: Integers, may_start: Flags | None = None) -> Matches:

@@ -25,4 +25,4 @@ def are_standard(words: Collection[str], longest_japanese: int = 12) -> Flags:
 @cache
 def _english_dictionary() -> CountTable:
     with safe_open(PRETRAINED / ENGLISH_TAGGER / WEIGHTS_FILE, "np") as tensors:
-        return CountTable(*(tensors.get_tensor(f"{DICTIONARY_TABLE}.{part}") for part in CountTable._fields))
+        return CountTable(*(tensors.get_tensor(f"{DICTIONARY_TABLE}.{part}") for part in ("keys", "values")))

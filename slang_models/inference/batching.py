@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sized
 from typing import Any
 
+from .workers import size_of, spread
+
 TEXTS_PER_CHUNK = 8192
 CHARACTERS_PER_CHUNK = 1_000_000
 
@@ -20,8 +22,7 @@ def chunks(items: Iterable[Any]) -> Iterator[list[Any]]:
     try:
         for item in items:
             chunk.append(item)
-            text = item[0] if isinstance(item, tuple) and item else item
-            characters += len(text) if isinstance(text, str) else 0
+            characters += len(item) if type(item) is str else size_of(item)
             if is_full(len(chunk), characters):
                 yield chunk
                 chunk, characters = [], 0
@@ -33,18 +34,22 @@ def chunks(items: Iterable[Any]) -> Iterator[list[Any]]:
         yield chunk
 
 
-def answer_in_kind(inputs: str | Iterable[str], read_chunk: Callable[[list[str]], list[Any]]) -> Any:
+def answer_in_kind(inputs: str | Iterable[str], read_chunk: Callable[[list[str]], list[Any]], may_fork: bool) -> Any:
     """One result for a text, a list for a list or column, and a lazy stream for a stream."""
     if isinstance(inputs, str):
         return read_chunk([inputs])[0]
+    if isinstance(inputs, list) and len(inputs) == 1:
+        return read_chunk(inputs)
     # torch's datasets, such as `KeyDataset`, have only a length and items.
     if not isinstance(inputs, Iterable) and isinstance(inputs, Sized) and hasattr(inputs, "__getitem__"):
-        return list(answer_in_kind(map(inputs.__getitem__, range(len(inputs))), read_chunk))
+        return list(answer_in_kind(map(inputs.__getitem__, range(len(inputs))), read_chunk, may_fork))
     # Iterating a dict or a DataFrame would read the names of its columns.
     if not isinstance(inputs, Iterable) or isinstance(inputs, Mapping | bytes) or hasattr(inputs, "columns"):
         raise TypeError(f"Pass a str, or a list, column or stream of them, not {type(inputs).__name__}.")
-    results = (result for chunk in chunks(inputs) for result in read_chunk(chunk))
-    return list(results) if isinstance(inputs, Sized) else results
+    count = len(inputs) if isinstance(inputs, Sized) else None
+    answers = spread(read_chunk, chunks(inputs), count) if may_fork else map(read_chunk, chunks(inputs))
+    results = (result for answer in answers for result in answer)
+    return results if count is None else list(results)
 
 
 def checked_threshold(threshold: float | None) -> float | None:

@@ -41,6 +41,10 @@ class Classifier:
         self.featurizer, self.model, self.labels = featurizer, model, labels_of(model.config)
         self.options = self.checked_options(**options)
 
+    @property
+    def may_fork(self) -> bool:
+        return self.model.may_fork
+
     def checked_options(self, **options: Any) -> ModerationOptions:
         return self._post_options(**options)
 
@@ -68,7 +72,7 @@ class Classifier:
     def moderate(self, inputs: str | Iterable[str], batch_size: int | None = None, **options: Any) -> Any:
         """A result for a text, a list for a list or column, and a lazy stream for a stream. See `ModerationOptions`."""
         chosen = self.options_with(options if batch_size is None else options | {"batch_size": batch_size})
-        return answer_in_kind(inputs, lambda texts: self.moderate_chunk(texts, chosen))
+        return answer_in_kind(inputs, lambda texts: self.moderate_chunk(texts, chosen), self.may_fork)
 
     def features(self, **options: Any) -> Any:
         """The `datasets.Features` of a result of `moderate` with these options."""

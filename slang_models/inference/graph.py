@@ -21,7 +21,7 @@ _GRAPH_VERSION = 1
 _OUTSIDE_THE_GRAPH = {
     *("threshold", "window_size", "window_margin", "max_phrase_length", "table_sizes", "id2label", "label2id"),
     *("architectures", "auto_map", "dtype", "problem_type", "transformers_version", "use_cache", "glossary_weights"),
-    "output_hidden_states",
+    *("output_hidden_states", "first_look"),
 }
 
 

@@ -1,7 +1,6 @@
 """Our models with their networks in ONNX Runtime. Nothing here imports torch or transformers."""
 
 import json
-import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -22,14 +21,15 @@ from ..modeling.text.models import WindowedModel, WindowedTagger
 from ..modeling.text.versions import FORMAT_VERSION, check_format_version
 from ..modeling.text.windows import Windows
 from .graph import GRAPH_FILE, Graph, fingerprint, network_weights
+from .workers import usable_cores
 
 # Each thread holds the states of a batch, and Python's own share of the work leaves little for more to gain.
 _MOST_THREADS = 4
 
 
 class GraphModel(WindowedModel):
-    # On one core, a batch that stays in the cache is as fast as a larger one.
-    tokens_per_batch = 2048
+    # On one core, a batch that stays in the cache is as fast as a larger one, and has less padding.
+    tokens_per_batch = 1024
 
     def __init__(self, config: dict[str, Any], tensors: Arrays, graph: Graph) -> None:
         self.featurizer_class, self.graph = FEATURIZER_OF_MODEL[config["model_type"]], graph
@@ -41,10 +41,9 @@ class GraphModel(WindowedModel):
         def score(batch: Integers) -> Floats:
             return self.graph(self.featurizer_class.look_up(windows.cut(batch), self.tables, self.config))
 
-        if len(windows.batches) == 1:
-            yield score(windows.batches[0])
+        if len(windows.batches) == 1 or (cores := usable_cores()) == 1:
+            yield from map(score, windows.batches)
             return
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         # The threads end with the call, so a fork finds none.
         with ThreadPoolExecutor(min(cores, _MOST_THREADS)) as threads:
             yield from threads.map(score, windows.batches)
@@ -64,6 +63,9 @@ class GraphTagger(GraphModel, WindowedTagger):
 
     def terms(self) -> CountTable | None:
         return self.tables.get("glossary")
+
+    def plain(self) -> CountTable | None:
+        return self.tables.get("plain_words") if getattr(self.config, "first_look", False) else None
 
 
 def read_config(folder: Path) -> dict[str, Any]:

@@ -38,11 +38,12 @@ def load(
         revision, token, cache_dir: For a Hub id.
         options: The defaults of each call. `TaggingOptions` and `ModerationOptions` list them.
     """
+    on_cpu = device is None or str(device) == "cpu"
     if model is None:
         check_task("The default", "slang", TAGGING, task)
-        return Router(partial(load, device=device), **options)
+        return Router(partial(load, device=device), on_cpu=on_cpu, **options)
     path, ours, where = resolve(model), False, {"revision": revision, "token": token, "cache_dir": cache_dir}
-    if on_cpu := device is None or str(device) == "cpu":
+    if on_cpu:
         with naming_the_damage(path):
             folder = Path(path) if Path(path).is_dir() else _download(path, where)
             ours = is_ours(folder)

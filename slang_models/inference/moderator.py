@@ -60,7 +60,9 @@ class Moderator(Classifier):
     def mask(self, inputs: str | Iterable[str], **options: Any) -> Any:
         """The texts, with an asterisk for each character of a span but its white space."""
         chosen = self.options_with(options)
-        return answer_in_kind(inputs, lambda texts: list(map(masked, self.moderate_chunk(texts, chosen))))
+        return answer_in_kind(
+            inputs, lambda texts: list(map(masked, self.moderate_chunk(texts, chosen))), self.may_fork
+        )
 
     def scored_labels(self) -> list[str]:
         return [*self.labels, UNREADABLE]

@@ -97,7 +97,7 @@ class SlangTaggingPipeline(TokenClassificationPipeline):
         inputs = self._as_texts(inputs, splitting)
         strategy = of_call.pop("aggregation_strategy", self._postprocess_params.get("aggregation_strategy"))
         tagger, read = self.runner, _tokens if strategy == AggregationStrategy.NONE else _entities
-        return answer_in_kind(inputs, lambda texts: read(tagger, texts, tagger.options_with(of_call)))
+        return answer_in_kind(inputs, lambda texts: read(tagger, texts, tagger.options_with(of_call)), tagger.may_fork)
 
     def detect(self, inputs: str | Iterable[str], **options: Any) -> Any:
         """A `Detection` for each text."""
@@ -181,7 +181,9 @@ class AbuseClassificationPipeline(TextClassificationPipeline):
             ranked = sorted(scores, key=lambda label: (label != result["label"], -scores[label]))[:top_k]
             return [{"label": label, "score": scores[label]} for label in ranked]
 
-        return answer_in_kind(inputs, lambda texts: list(map(read, classifier.moderate_chunk(texts, chosen))))
+        return answer_in_kind(
+            inputs, lambda texts: list(map(read, classifier.moderate_chunk(texts, chosen))), classifier.may_fork
+        )
 
     def moderate(self, inputs: str | Iterable[str], batch_size: int | None = None, **options: Any) -> Any:
         """A `Moderation` for each text."""

@@ -41,9 +41,13 @@ def split_by_script(text: str) -> dict[str, str]:
 class Router(Detector):
     """Loads each tagger, by its name, when a text first needs it."""
 
-    def __init__(self, load: Callable[[str], Tagger], **options: Any) -> None:
+    def __init__(self, load: Callable[[str], Tagger], *, on_cpu: bool, **options: Any) -> None:
         super().__init__(**options)
-        self.load, self.taggers = load, dict[str, Tagger]()
+        self.load, self.taggers, self.on_cpu = load, dict[str, Tagger](), on_cpu
+
+    @property
+    def may_fork(self) -> bool:
+        return self.on_cpu
 
     def tagger(self, name: str) -> Tagger:
         if name not in self.taggers:

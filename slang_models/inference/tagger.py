@@ -91,12 +91,14 @@ class Detector(ABC):
     def detect(self, inputs: str | Iterable[str], **options: Any) -> Any:
         """A result for a text, a list for a list or column, and a lazy stream for a stream. See `TaggingOptions`."""
         chosen = self.options_with(options)
-        return answer_in_kind(inputs, lambda texts: self.detect_chunk(texts, chosen))
+        return answer_in_kind(inputs, lambda texts: self.detect_chunk(texts, chosen), self.may_fork)
 
     def normalize(self, inputs: str | Iterable[str], **options: Any) -> Any:
         """The texts, with their slang in plain words wherever the glossary has some that are safe."""
         chosen = self.options_with(options | {"plain": True})
-        return answer_in_kind(inputs, lambda texts: list(map(normalized, self.detect_chunk(texts, chosen))))
+        return answer_in_kind(
+            inputs, lambda texts: list(map(normalized, self.detect_chunk(texts, chosen))), self.may_fork
+        )
 
     def features(self, **options: Any) -> Any:
         """The `datasets.Features` of a result of `detect` with these options."""
@@ -106,6 +108,10 @@ class Detector(ABC):
 
     def options_with(self, of_call: dict[str, Any]) -> TaggingOptions:
         return self.options | checked_options(**of_call) if of_call else self.options
+
+    @property
+    @abstractmethod
+    def may_fork(self) -> bool: ...
 
     @abstractmethod
     def detect_chunk(self, texts: list[str], options: TaggingOptions) -> list[Detection]: ...
@@ -118,10 +124,15 @@ class Tagger(Detector):
         self.language: str = getattr(model.config, "language", "en")
         check_labels(self.options.get("ignore_labels", ()), {*model.scheme.labels, *model.scheme.types})
 
+    @property
+    def may_fork(self) -> bool:
+        return self.model.may_fork
+
     def decode(self, texts: list[str], options: TaggingOptions) -> tuple[EncodedTexts, Decoding]:
         encoded, glossary = self.featurizer.encode_texts(texts), options.get("glossary")
         own = self._match(glossary, texts, encoded) if glossary and glossary.own else None
-        return encoded, self.model.decode(encoded, options.get("threshold"), options.get("batch_size"), own)
+        threshold, batch_size, thorough = options.get("threshold"), options.get("batch_size"), options.get("suspects")
+        return encoded, self.model.decode(encoded, threshold, batch_size, own, thorough=bool(thorough))
 
     def _match(self, glossary: Glossaries, texts: list[str], encoded: EncodedTexts) -> Matches:
         if isinstance(self.featurizer, Featurizer):

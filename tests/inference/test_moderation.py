@@ -153,4 +153,5 @@ def test_the_command_line_has_the_controls_and_the_reasons(tmp_path, capsys):
 def test_the_checkpoint_holds_the_glossary_as_it_is_now():
     guard = slang_models.load(NAME)
     expected = bundled_abuse_terms(guard.featurizer).table()
-    assert [own.tolist() for own in guard.model.tables["glossary"]] == [own.tolist() for own in expected]
+    table = guard.model.tables["glossary"]
+    assert (table.keys.tolist(), table.values.tolist()) == (expected.keys.tolist(), expected.values.tolist())

@@ -34,6 +34,8 @@ class TaggerRecipe(Recipe):
         resources: How the language's vocabulary, tables and vectors are made.
         views: The fields of `Views`.
         glossary: If given, the trained model gets the bundled glossary, with these as its `glossary_weights`.
+        first_look: Whether the trained model gets a table of the corpus's plain words, by which it passes over most
+            texts. A model of your own rows gets none, since the table would give their words away.
         recent: A JSONL file of labelled posts, each with a `source`, that the card's `recent` describes. If the data
             folder has it, the card leads with the scores on it.
     """
@@ -45,6 +47,7 @@ class TaggerRecipe(Recipe):
     resources: dict[str, Any] = field(default_factory=dict)
     views: dict[str, Any] = field(default_factory=dict)
     glossary: dict[str, float] | None = None
+    first_look: bool = False
     recent: str | None = None
 
     def training_views(self) -> Views:
@@ -65,9 +68,9 @@ class TaggerRecipe(Recipe):
         if self.glossary is not None and (self.base_model or set(self.glossary) != set(WEIGHT_NAMES)):
             raise ValueError(f"The recipe's glossary is for a new model, and needs {', '.join(WEIGHT_NAMES)}.")
         if self.base_model is not None:
-            if self.model or self.resources:
+            if self.model or self.resources or self.first_look:
                 raise ValueError(
-                    "A recipe with a model or resources builds a new tagger, and can't start from another."
+                    "A recipe with a model, resources or first_look builds a new tagger, and can't start from another."
                 )
             return
         from_settings(RESOURCES[self.language], self.resources, "The recipe's resources")

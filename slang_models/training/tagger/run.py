@@ -28,6 +28,7 @@ from ..saving import complete_run, finished_model
 from .adaptation import WORD_VECTOR_BOOST, adapt_tagger
 from .distillation import read_teacher_rows
 from .lesson import Lesson, plan_lesson
+from .plain_words import find_plain_words
 from .recipe import RESOURCES, TaggerRecipe
 from .trainer import TaggerTrainer
 from .transformer import continues, load_transformer, main_language
@@ -147,6 +148,9 @@ def finish(
     own: bool = False,
 ) -> None:
     """Save the model, score it, and write its card."""
+    if recipe.first_look and not own:
+        texts = [row["text"] for row in corpus["train"]]
+        trained.model.set_plain_words(find_plain_words(trained.model, trained.tokenizer.featurizer, texts))
 
     def score() -> dict[str, Any]:
         tagger = runner_of(trained.model, trained.tokenizer)

@@ -38,7 +38,7 @@ def phrase_keys(terms: EncodedTexts, name: str) -> Iterator[tuple[int, int, int]
 def overturn(model: TaggerPreTrainedModel, terms: EncodedTexts) -> None:
     """Count each use of `terms` as a span as another use. A phrase that is never a span has no counts."""
     for name, stored in model.word_lists().items():
-        keys, counts = table = stored.table
+        keys, counts = (table := stored.table).keys, table.values
         for _, key, length in phrase_keys(terms, name):
             found = keys == key
             counts[found] = (0, counts[found].sum() if length == 1 else 0)
