@@ -16,7 +16,7 @@ from .layers.scalar_mix import ScalarMix
 from .layers.tables import StoredTable
 from .layers.tensors import Tensors, as_array, as_tensors, without_padding
 from .text.count_table import Tables
-from .text.encoded_texts import Floats
+from .text.encoded_texts import TOKENS_PER_BATCH, Floats
 from .text.featurizer import PAD_ID, UNKNOWN_ID
 from .text.models import WindowedModel
 from .text.windows import Windows
@@ -117,6 +117,10 @@ class TextPreTrainedModel(TabledPreTrainedModel, WindowedModel):
     @property
     def may_fork(self) -> bool:
         return self.device.type == "cpu"
+
+    @property
+    def tokens_per_batch(self) -> int:
+        return super().tokens_per_batch if self.device.type == "cpu" and not self.training else TOKENS_PER_BATCH
 
     @property
     def tables(self) -> Tables:

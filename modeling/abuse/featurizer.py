@@ -56,6 +56,7 @@ class AbuseFeaturizer(Featurizer):
         "char_ids": (WORD_WIDTH,),
     }
     offsets_count_in_given_text: ClassVar = False
+    tokens_per_batch: ClassVar = 4096
 
     @classmethod
     def new_backend(cls, tokens: Iterable[str] = ()) -> Tokenizer:

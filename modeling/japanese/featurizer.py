@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, compress, count, pairwise
+from itertools import accumulate, chain, compress, count, pairwise
 from typing import Any, ClassVar
 
 import numpy as np
@@ -27,6 +27,8 @@ from .segmentation import Words, segment
 _ROW = struct.Struct("<4i")
 _BOUNDARY_HASH = hash_text(BOUNDARY_TOKEN)
 _WHOLE_WORD = Place.STARTS_WORD | Place.ENDS_WORD
+# Its word's hash, its part of speech and its place.
+_OF_BOUNDARY = np.array([[_BOUNDARY_HASH], [0], [_WHOLE_WORD.value]], np.int32)
 
 
 class JapaneseFeaturizer(Featurizer):
@@ -79,24 +81,23 @@ class JapaneseFeaturizer(Featurizer):
         real = codes > 0
         words, after_space = _segment(codes, offsets)
         lengths = np.fromiter(map(len, words.surfaces), np.int64, len(words.surfaces))
-        places = np.repeat(np.array(words.unknown, np.int64) * Place.UNKNOWN_WORD.value, lengths)
-        places |= after_space * Place.AFTER_SPACE.value | np.roll(after_space, -1) * Place.BEFORE_SPACE.value
-        places[lengths.cumsum() - lengths] |= Place.STARTS_WORD.value
-        places[lengths.cumsum() - 1] |= Place.ENDS_WORD.value
-
-        def for_tokens(of_characters: Integers, boundary: int) -> NDArray[Any]:
-            values = np.full(len(real), boundary, np.int32)
-            values[real] = of_characters
-            return values
-
         hash_of = {word: hash_text(word) for word in set(words.surfaces)}
-        word_hashes = np.array([hash_of[word] for word in words.surfaces], np.int64)
-        places = for_tokens(places, _WHOLE_WORD.value)
+        of_words = np.array([list(map(hash_of.__getitem__, words.surfaces)), words.pos_ids, words.unknown], np.int32)
+        hashes, pos_ids, places = of_words.repeat(lengths, axis=1)
+        places *= Place.UNKNOWN_WORD.value
+        places += after_space * Place.AFTER_SPACE.value
+        places[:-1] += after_space[1:] * Place.BEFORE_SPACE.value
+        places[-1:] |= Place.BEFORE_SPACE.value
+        places[(ends := lengths.cumsum()) - lengths] |= Place.STARTS_WORD.value
+        places[ends - 1] |= Place.ENDS_WORD.value
+        of_tokens = _OF_BOUNDARY.repeat(len(real), axis=1)
+        of_tokens[:, real] = hashes, pos_ids + 1, places
+        hashes, pos_ids, places = of_tokens
         return {
             "input_ids": ids,
             "script_ids": scripts,
-            "word_hashes": for_tokens(word_hashes.repeat(lengths), _BOUNDARY_HASH),
-            "pos_ids": for_tokens(np.array(words.pos_ids, np.int64).repeat(lengths) + 1, 0),
+            "word_hashes": hashes,
+            "pos_ids": pos_ids,
             "place_ids": places,
             "char_hashes": char_hashes,
             "placed_char_hashes": hash_pair(char_hashes.astype(np.int64), places & _WHOLE_WORD.value).astype(np.int32),
@@ -194,13 +195,15 @@ def _starts_word(inputs: Arrays) -> Flags:
     return (inputs["place_ids"] & Place.STARTS_WORD.value) > 0
 
 
-def _segment(codes: Integers, offsets: Sequence[Any]) -> tuple[Words, Integers]:
+def _segment(codes: Integers, offsets: Sequence[Any]) -> tuple[Words, Flags]:
     """Give MeCab the normal forms, a line for each text. Also say which characters follow a space or start a text."""
-    real = codes > 0
-    starts, ends = np.concatenate([np.empty((0, 2), np.int32), *(own for own in offsets if len(own))])[real].T
-    text_numbers = np.repeat(np.arange(len(offsets)), [len(tokens) for tokens in offsets])[real]
-    new_text = np.diff(text_numbers, prepend=-1) > 0
-    after_space = new_text | (starts != np.roll(ends, 1))
-    separators = np.where(new_text[after_space], ord("\n"), ord(" "))
-    lines = np.insert(codes[real], np.flatnonzero(after_space), separators).astype("<u4").tobytes().decode("utf-32-le")
-    return segment(lines), after_space.astype(np.int64)
+    (real,) = codes.nonzero()
+    starts, ends = np.concatenate([np.empty((0, 2), np.int32), *(own for own in offsets if len(own))]).T
+    # A text that was cut short may have no boundary.
+    new_text = np.zeros(len(codes) + 1, bool)
+    new_text[list(accumulate(map(len, offsets), initial=0))] = True
+    new_text[1:] |= codes == 0
+    after_space = (new_text := new_text[real]) | (starts[real] != ends[real - 1])
+    marked = np.empty((len(real), 2), "<u4")
+    marked[:, 0], marked[:, 1] = np.where(new_text, ord("\n"), after_space * ord(" ")), codes[real]
+    return segment(marked[marked > 0].tobytes().decode("utf-32-le")), after_space

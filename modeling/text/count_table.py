@@ -35,7 +35,7 @@ class CountTable:
         """Map (...) to (..., columns)."""
         wanted = hashes.astype(self.keys.dtype, copy=False)
         rows = self.keys.searchsorted(wanted) if wanted.size < _FEWEST_FOR_INDEX else self._rows_of_many(wanted)
-        rows[self.keys.take(rows) != wanted] = -1
+        rows[self.keys[rows] != wanted] = -1
         return self.values.take(rows, axis=0)
 
     def _rows_of_many(self, wanted: NDArray[Any]) -> NDArray[Any]:

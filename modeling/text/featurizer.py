@@ -56,6 +56,8 @@ class Featurizer:
     offsets_count_in_given_text: ClassVar[bool] = True
     # For each word list, the input that it reads and the name of its table.
     word_list_tables: ClassVar[dict[str, str]] = {}
+    # On a CPU, a larger batch leaves the cache and has more padding, and a smaller one spends its time in `look_up`.
+    tokens_per_batch: ClassVar[int] = 2048
 
     def __init__(self, vocabulary: Mapping[str, int] | None = None, settings: Mapping[str, Any] | None = None) -> None:
         self.vocabulary, self.settings = vocabulary or {}, settings or {}

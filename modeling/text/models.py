@@ -7,7 +7,7 @@ from .bio import BioScheme
 from .chain import Chain, Decoding
 from .count_table import CountTable
 from .decoding import Units
-from .encoded_texts import TOKENS_PER_BATCH, EncodedTexts, Floats
+from .encoded_texts import EncodedTexts, Floats
 from .featurizer import Featurizer
 from .first_look import nothing_found, only, worth_reading
 from .terms import NO_MATCHES, Matches
@@ -47,7 +47,10 @@ class WindowedModel:
 
     config: Any
     featurizer_class: type[Featurizer]
-    tokens_per_batch = TOKENS_PER_BATCH
+
+    @property
+    def tokens_per_batch(self) -> int:
+        return self.featurizer_class.tokens_per_batch
 
     @property
     def may_fork(self) -> bool:

@@ -63,4 +63,4 @@ class Graph:
         return Graph, (self.graph, self.weights)
 
     def __call__(self, inputs: Arrays) -> Floats:
-        return self.session.run(None, {name: inputs[name] for name in self.input_names})[0]
+        return self.session.run(["scores"], {name: inputs[name] for name in self.input_names})[0]

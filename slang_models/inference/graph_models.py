@@ -28,9 +28,6 @@ _MOST_THREADS = 4
 
 
 class GraphModel(WindowedModel):
-    # On one core, a batch that stays in the cache is as fast as a larger one, and has less padding.
-    tokens_per_batch = 1024
-
     def __init__(self, config: dict[str, Any], tensors: Arrays, graph: Graph) -> None:
         self.featurizer_class, self.graph = FEATURIZER_OF_MODEL[config["model_type"]], graph
         self.config = SimpleNamespace(**config | {"language": self.featurizer_class.language})

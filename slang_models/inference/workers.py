@@ -59,27 +59,33 @@ def _may_fork() -> bool:
     """A copy would wait for ever on a lock that another thread held. In a user's own worker, the cores are taken."""
     from multiprocessing import parent_process
 
-    return sys.platform == "linux" and threading.active_count() == 1 and parent_process() is None
+    # tqdm leaves a thread behind, which sleeps and takes no lock of ours.
+    threads = [own for own in threading.enumerate() if type(own).__module__ != "tqdm._monitor"]
+    return sys.platform == "linux" and len(threads) == 1 and parent_process() is None
 
 
-def _parts(chunks: Iterable[list[Any]], left: int, cores: int) -> Iterator[list[Any]]:
-    """They shrink toward the end, so that the cores finish together."""
+def _parts(chunks: Iterable[list[Any]], left: int, cores: int) -> Iterator[tuple[list[Any], bool]]:
+    """Each, with whether it is the last. They shrink toward the end, so that the cores finish together."""
     for chunk in chunks:
         largest = -(-len(chunk) // _PARTS_PER_CHUNK)
         while chunk:
-            size = min(max(left // (_QUEUED_PER_WORKER * cores), _SMALLEST_PART), largest, len(chunk))
-            yield chunk[:size]
+            size = min(max(left // (_QUEUED_PER_WORKER * cores), _SMALLEST_PART), largest)
+            size = len(chunk) if len(chunk) < 1.5 * size else size
+            yield chunk[:size], left == size
             chunk, left = chunk[size:], left - size
 
 
-def _share(work: Work[Answer], parts: Iterator[list[Any]], workers: Executor, cores: int) -> Iterator[Answer]:
+def _share(
+    work: Work[Answer], parts: Iterator[tuple[list[Any], bool]], workers: Executor, cores: int
+) -> Iterator[Answer]:
     """This process works too when the others are busy, so what it loads and caches is there for the next call."""
     waiting: deque[Future[Answer]] = deque()
     while True:
         try:
-            if (part := next(parts, None)) is None:
+            part, is_last = next(parts, (None, True))
+            if part is None:
                 break
-            if sum(not own.done() for own in waiting) < _QUEUED_PER_WORKER * (cores - 1):
+            if not is_last and sum(not own.done() for own in waiting) < _QUEUED_PER_WORKER * (cores - 1):
                 waiting.append(workers.submit(_work_in_worker, part))
             else:
                 with _on_one_core():
@@ -134,6 +140,7 @@ def _become_worker(work: Work[Any], users_files: list[int]) -> None:
     nowhere = os.open(os.devnull, os.O_RDWR)
     for number in users_files:
         os.dup2(nowhere, number)
+    sys.stdout = sys.stderr = os.fdopen(nowhere, "w")
     # Ctrl-C is the parent's to handle, and a parent that is killed can't stop its workers.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
