@@ -9,6 +9,7 @@ _KANA, _KANJI = re.compile(f"[{KANA}]"), re.compile(f"[{KANJI}]")
 # English text borrows a kana for a face: ¯\_(ツ)_/¯.
 _LETTER = re.compile(f"(?!(?<=\\()[ツﾂッシ]\\))[{KANA}{KANJI}]")
 _HANGUL = re.compile("[\uac00-\ud7a3]+")
+_KANJI_OR_HANGUL = re.compile(f"[{KANJI}\uac00-\ud7a3]")
 _SENTENCE = re.compile("[^。！？!?\n]+")
 # Japan's character set has these, but Japanese seldom uses them, or seldom without kana around them.
 _CHINESE_WORDS = "這們很麼沒哈說裡對會來從樣覺點嘛妳"
@@ -27,6 +28,8 @@ def has_japanese(text: str) -> bool:
 
 def without_other_languages(text: str) -> str:
     """The text, with spaces in place of Hangul and of Chinese or Korean sentences."""
+    if not _KANJI_OR_HANGUL.search(text):
+        return text
     # With no kana anywhere, a short sentence of kanji is in the language of the rest.
     if not _KANA.search(text):
         return " " * len(text) if _is_other(text) else text

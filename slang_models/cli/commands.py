@@ -6,7 +6,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from ..checkpoints import CLASSIFIER, resolve
 from ..inference.results import Result
@@ -20,7 +20,7 @@ from ..reading.texts import read_texts
 from ..reports.plain_text import escape, normalized
 from .live_input import Chunk
 from .output import open_output
-from .running import UNWRITTEN, format_of, load_model, progress, read_chunks, source_of
+from .running import UNWRITTEN, answers, format_of, load_model, read_chunks, source_of
 from .writers import CsvFormatter, TaskFormatter, format_jsonl, format_pretty
 
 
@@ -38,12 +38,19 @@ def annotate(options: Namespace) -> None:
     # Excel takes a CSV file with no byte-order mark for the computer's old code page.
     with open_output(options.output, inputs, "utf-8-sig" if output_format == "csv" else "utf-8") as file:
         row_chunks = [given] if given else read_chunks(source, read_texts(source))
-        run, format_lines = _annotator(options), _formatter(output_format, file)
-        is_empty = True
+        model = load_model(options, options.model or (CLASSIFIER if options.command == "moderate" else None))
+        run, format_lines = _annotator(options, model), _formatter(output_format, file)
+        # A formatter that keeps nothing between rows can run in the workers.
+        is_late, is_empty = isinstance(format_lines, CsvFormatter | TaskFormatter), True
+
+        def work(rows: Chunk) -> list[Any]:
+            texts, columns = zip(*rows, strict=True)
+            pairs = zip(run(texts), columns, strict=True)
+            return list(pairs) if is_late else ["\n".join(format_lines(pairs))]
+
         try:
-            for rows in row_chunks if file.isatty() else progress(row_chunks):
-                texts, columns = zip(*rows, strict=True)
-                file.writelines(f"{line}\n" for line in format_lines(zip(run(texts), columns, strict=True)))
+            for part in answers(work, row_chunks, model, counted=not file.isatty()):
+                file.writelines(f"{line}\n" for line in (format_lines(part) if is_late else part))
                 file.flush()
                 is_empty = False
         finally:
@@ -117,8 +124,7 @@ def _formatter(output_format: str, file: TextIO) -> Callable[[Iterable[tuple[Res
     return lambda pairs: (format_pretty(result, colour=colour) for result, _ in pairs)
 
 
-def _annotator(options: Namespace) -> Callable[[Collection[str]], Iterable[Result]]:
-    model = load_model(options, options.model or (CLASSIFIER if options.command == "moderate" else None))
+def _annotator(options: Namespace, model: Any) -> Callable[[Collection[str]], Iterable[Result]]:
     if options.command == "normalize":
         return lambda texts: (
             {**result, "normalized": normalized(result)}

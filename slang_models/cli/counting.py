@@ -5,6 +5,7 @@ import sys
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -19,8 +20,9 @@ from ..reports.moderation import LabelSummary
 from ..reports.tables import CANDIDATE_COLUMNS, candidate_rows, term_columns, term_rows
 from ..reports.tally import Tally
 from ..reports.trends import Trends
+from .live_input import Chunk
 from .output import open_output
-from .running import format_of, load_model, progress, read_chunks, source_of
+from .running import answers, format_of, load_model, read_chunks, source_of
 
 
 def terms(options: Namespace) -> None:
@@ -68,10 +70,14 @@ def _counted(options: Namespace, tally: Tally, *, suspects: bool) -> Iterator[tu
     model = load_model(options, options.model)
     summary = tally if isinstance(model, Detector) else LabelSummary(tally)
     run, asked = (model.detect, {"suspects": suspects}) if summary is tally else (model.moderate, {})
+
+    def with_origins(rows: Chunk) -> list[tuple[Any, Any]]:
+        texts, origins = zip(*rows, strict=True)
+        return list(zip(run(texts, meanings=True, **asked), origins, strict=True))
+
     try:
-        for rows in progress(row_chunks):
-            for result, (_, origin) in zip(run([text for text, _ in rows], meanings=True, **asked), rows, strict=True):
-                summary.add(result, origin)
+        for result, origin in chain.from_iterable(answers(with_origins, row_chunks, model)):
+            summary.add(result, origin)
     except ValueError as error:
         failure = error
     if not tally.text_count:

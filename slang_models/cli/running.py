@@ -11,6 +11,7 @@ from ..checkpoints import CLASSIFICATION, TAGGING
 from ..inference.batching import chunks
 from ..inference.choosing import checked_kinds
 from ..inference.loading import load
+from ..inference.workers import Answer, Work, spread
 from ..reading.streams import STDIN, Source
 from .live_input import Chunk, LiveChunks
 
@@ -41,6 +42,15 @@ def read_chunks(source: Source, rows: Iterable[tuple[str, Any]]) -> Iterable[Chu
     return chain(list(islice(row_chunks, 1)), row_chunks)
 
 
+def answers(work: Work[Answer], row_chunks: Iterable[Chunk], model: Any, *, counted: bool = True) -> Iterator[Answer]:
+    """What `work` gives for the rows, in order. Sharing them out would make a live input wait for later rows."""
+    is_shared = model.may_fork and not isinstance(row_chunks, LiveChunks)
+    rest = _progress(row_chunks) if counted else iter(row_chunks)
+    # The first chunk stays whole, as it sets a table's header. The workers then share what it has loaded.
+    yield from map(work, islice(rest, 1))
+    yield from spread(work, rest) if is_shared else map(work, rest)
+
+
 def load_model(options: Namespace, name: str | None) -> Any:
     given = {key: value for key in _CONTROLS if (value := getattr(options, key, None)) is not None}
     task = _TASKS.get(options.command)
@@ -52,7 +62,7 @@ def load_model(options: Namespace, name: str | None) -> Any:
     return load(name, task=task, device=options.device, **given)
 
 
-def progress(row_chunks: Iterable[Chunk]) -> Iterator[Chunk]:
+def _progress(row_chunks: Iterable[Chunk]) -> Iterator[Chunk]:
     """A count on stderr once the work has taken a while. A log gets fewer updates than a terminal."""
     from tqdm import tqdm
 

@@ -73,7 +73,9 @@ class Source:
                 for number, line in enumerate(iter(partial(text.read if whole else text.readline, limit + 1), ""), 1):
                     if (number == 1 or not line.isascii()) and _MISREAD.search(line):
                         raise UnicodeError
-                    yield check_length(line, f"Line {number} of {self}", limit).removeprefix("\ufeff")
+                    if len(line) > limit:
+                        check_length(line, f"Line {number} of {self}", limit)
+                    yield line.removeprefix("\ufeff")
         except UnicodeError as error:
             raise ValueError(f"Line {number} of {self} is not {self.encoding} text. {self.encoding_advice}") from error
         except LookupError as error:

@@ -33,10 +33,13 @@ def read_rows(source: Source) -> Iterator[Record]:
         return read_jsonl(source, lines)
     if is_table:
         return read_delimited(source, lines)
-    return ((f"Line {number} of {source}", line.removesuffix("\n"), {}) for number, line in enumerate(lines, 1))
+    name = str(source)
+    return ((f"Line {number} of {name}", line.removesuffix("\n"), {}) for number, line in enumerate(lines, 1))
 
 
 def as_text(value: Any, place: str) -> str:
+    if isinstance(value, str) and not isinstance(value, Formula):
+        return check_length(value, place)
     if isinstance(value, list) and any(isinstance(part, dict) and "text" in part for part in value):
         # Telegram splits a text around its links.
         value = "".join(str(part.get("text", "") if isinstance(part, dict) else part) for part in value)

@@ -10,7 +10,7 @@ from .plain_text import UNSAFE, escape_keeping_breaks
 
 # A text that already starts with the mark gets another, so that reading it back can always take one off.
 _FORMULA = re.compile(r"'*(?:\s*[=+\-@＝＋－＠](?!\d*\.?\d+\Z)|\s*[=@]|[\t\r])")
-_encode_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
+_encode_json = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str).encode
 
 
 def json_line(record: Mapping[str, Any]) -> str:
