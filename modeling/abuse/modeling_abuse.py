@@ -11,6 +11,7 @@ from transformers.utils import ModelOutput
 
 from ..base import TextPreTrainedModel, real_tokens
 from ..layers.bilstm import MaskedBiLstm
+from ..layers.dropout import Dropout
 from ..layers.subwords import SubwordEmbedding
 from ..layers.tables import stored_terms
 from ..layers.tensors import Tensors, as_array, as_tensors, with_padding
@@ -57,7 +58,7 @@ class AbuseSpansForSequenceClassification(TextPreTrainedModel):
         self.terms, self.glossary = nn.Embedding(2 * NUM_TERM_IDS, size), stored_terms()
         # Adversarial training hooks on here.
         self.vectors = nn.Identity()
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
         self.lstm = MaskedBiLstm(input_size=size, hidden_size=config.lstm_size)
         self.output = nn.Linear(size + 2 * config.lstm_size, 1 + len(config.span_types))
         self.post_init()

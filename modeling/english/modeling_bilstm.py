@@ -6,6 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from ..layers.bilstm import MaskedBiLstm
+from ..layers.dropout import Dropout
 from ..layers.feature_boosting import FeatureBoosting
 from ..layers.heads import CrfHead, MlpHead
 from ..layers.tensors import Tensors
@@ -26,7 +27,7 @@ class SlangBiLstmEncoder(nn.Module):
         self.boosting = FeatureBoosting(self.features.sizes) if config.feature_boosting else nn.Identity()
         self.projection = nn.Linear(size, config.projection_size) if config.projection_size else nn.Identity()
         self.lstm = MaskedBiLstm(input_size=config.projection_size or size, hidden_size=config.lstm_size)
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
 
     def forward(self, inputs: Tensors) -> Tensor:
         """Map right-padded inputs to hidden states, (batch, time, 2 * lstm_size)."""

@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn.functional import cross_entropy
 
 from ..layers.char_cnn import with_neighbours
+from ..layers.dropout import Dropout
 from ..layers.tables import StoredTable
 from ..layers.tensors import Tensors
 from ..text.bio import IGNORED_LABEL
@@ -27,7 +28,7 @@ class PosTagger(nn.Module):
         self.shapes = nn.Embedding(len(Shape), config.pos_embedding_size)
         self.hidden_layer = nn.Linear(3 * config.pos_embedding_size, config.pos_hidden_size)
         self.output_layer = nn.Linear(3 * config.pos_hidden_size, self.num_tags)
-        self.dropout = nn.Dropout(0.15)
+        self.dropout = Dropout(0.15)
 
     @property
     def feature_ranges(self) -> dict[str, int]:

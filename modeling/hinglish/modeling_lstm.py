@@ -11,6 +11,7 @@ from torch.nn.functional import cross_entropy, embedding
 from transformers.utils import ModelOutput
 
 from ..base import TextPreTrainedModel, real_tokens
+from ..layers.dropout import Dropout
 from ..layers.subwords import SubwordEmbedding
 from ..layers.tensors import Tensors, as_array, as_tensors, with_padding
 from ..outputs import with_hidden_states
@@ -42,9 +43,9 @@ class HinglishLstmForSequenceClassification(TextPreTrainedModel):
         self.subwords = None
         if config.num_subwords:
             self.subwords = SubwordEmbedding(num_buckets=config.num_subwords, size=config.embedding_size)
-        self.embedding_dropout = nn.Dropout(config.embedding_dropout)
+        self.embedding_dropout = Dropout(config.embedding_dropout)
         self.lstm = nn.LSTM(config.embedding_size, config.lstm_size, batch_first=True)
-        self.lstm_dropout = nn.Dropout(config.lstm_dropout)
+        self.lstm_dropout = Dropout(config.lstm_dropout)
         pooled_size = config.lstm_size + (config.embedding_size if config.pooling == "max" else 0)
         sizes = [pooled_size, *config.dense_sizes, config.num_labels]
         self.dense = nn.ModuleList(nn.Linear(*pair) for pair in pairwise(sizes))

@@ -8,6 +8,7 @@ from torch import Tensor, nn
 from ..layers.alignment import Alignment
 from ..layers.bilm import NUM_LAYERS, BidirectionalLanguageModel
 from ..layers.bilstm import MaskedBiLstm
+from ..layers.dropout import Dropout
 from ..layers.heads import CrfHead
 from ..layers.scalar_mix import ScalarMix
 from ..layers.tables import stored_word_list
@@ -63,7 +64,7 @@ class SlangElmoEncoder(nn.Module):
             size += config.elmo_size
         self.projection = nn.Linear(size, config.projection_size) if config.projection_size else nn.Identity()
         self.lstm = MaskedBiLstm(input_size=config.projection_size or size, hidden_size=config.lstm_size)
-        self.dropout = nn.Dropout(config.dropout)
+        self.dropout = Dropout(config.dropout)
 
     def forward(self, inputs: Tensors) -> Tensor:
         """Map right-padded inputs to a hidden state for each character, (batch, time, 2 * lstm_size)."""

@@ -4,6 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from .bilstm import row_reverser
+from .dropout import Dropout
 
 NUM_LAYERS = 2
 
@@ -20,7 +21,7 @@ class BidirectionalLanguageModel(nn.Module):
         self.token_layer = nn.Linear(input_size, half)
         self.forward_layers = nn.ModuleList(nn.LSTM(half, half, batch_first=True) for _ in range(NUM_LAYERS))
         self.backward_layers = nn.ModuleList(nn.LSTM(half, half, batch_first=True) for _ in range(NUM_LAYERS))
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
 
     def forward(self, embeddings: Tensor, mask: Tensor) -> list[Tensor]:
         """The token layer and each LSTM layer, as [forward; backward] (batch, time, size), of right-padded rows."""

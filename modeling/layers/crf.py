@@ -40,7 +40,7 @@ class ConditionalRandomField(nn.Module):
         wrong = (labels != IGNORED_LABEL)[..., None] & (labels[..., None] != tag_ids)
         labelled_emissions = emissions.float().masked_fill(wrong, IMPOSSIBLE)
         steps = self._steps(torch.cat([emissions.float(), labelled_emissions]), mask.repeat(2, 1))
-        all_paths, labelled_paths = _log_partition_terms(_forward_scores(steps), steps).chunk(2, dim=-1)
+        all_paths, labelled_paths = _log_partition_terms(steps).chunk(2, dim=-1)
         loss = (all_paths - labelled_paths).sum(0)
         if (loss > -IMPOSSIBLE / 2).any():
             raise ValueError(
@@ -78,17 +78,24 @@ def _forward_scores(steps: Tensor) -> Tensor:
 
     def apply(state: Tensor, step: Tensor) -> Tensor:
         state = (state.unsqueeze(-2) + step).logsumexp(-3)
-        return state - state.detach().amax(-2, keepdim=True)
+        return state - state.amax(-2, keepdim=True)
 
     def compose(first: Tensor, second: Tensor) -> Tensor:
         joined = reduce(
             torch.logaddexp, (first[:, :, tag, None] + second[:, None, tag] for tag in range(first.shape[1]))
         )
-        return joined - joined.detach().amax((1, 2), keepdim=True)
+        return joined - joined.amax((1, 2), keepdim=True)
 
     return scan(steps.new_zeros(steps.shape[2:]), steps, apply=apply, compose=compose)
 
 
-def _log_partition_terms(forward: Tensor, steps: Tensor) -> Tensor:
-    """What each position (time, batch) adds to the log of the sum over all paths."""
-    return (forward[:-1].log_softmax(1).unsqueeze(2) + steps).flatten(1, 2).logsumexp(1)
+def _log_partition_terms(steps: Tensor) -> Tensor:
+    """What each position (time, batch) adds to the log of the sum over all paths.
+
+    A step's gradient is its probability, so one sweep from each end spares autograd the loop over time.
+    """
+    with torch.no_grad():
+        forward, backward = _forward_scores(torch.cat([steps, steps.flip(0).transpose(1, 2)], -1))[:-1].chunk(2, -1)
+        reaching = forward.log_softmax(1).unsqueeze(2) + steps
+        chances = (reaching + backward.flip(0).unsqueeze(1)).flatten(1, 2).softmax(1)
+    return reaching.flatten(1, 2).logsumexp(1) + (chances * (steps - steps.detach()).flatten(1, 2)).sum(1)

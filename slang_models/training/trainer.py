@@ -107,7 +107,9 @@ class _SeedEachStep(TrainerCallback):
         self.process = process
 
     def on_step_begin(self, args: TrainingArguments, state: TrainerState, *others: Any, **parts: Any) -> None:
-        torch.manual_seed(hash((args.seed, state.global_step, self.process)) % 2**32)
+        # `torch.manual_seed` takes milliseconds to note its caller for each kind of device that is not in use.
+        seed = torch.default_generator.manual_seed if args.device.type == "cpu" else torch.manual_seed
+        seed(hash((args.seed, state.global_step, self.process)) % 2**32)
 
 
 class _StopIfDiverged(TrainerCallback):
