@@ -1,6 +1,7 @@
 """Time one system once, in a process of its own, and print JSON: measure.py SYSTEM MODE FILE"""
 
 import json
+import os
 import resource
 import sys
 import time
@@ -24,7 +25,9 @@ def peak_megabytes() -> float:
 
 def measure(system: str, mode: str, file: Path) -> dict[str, float]:
     """No text is read twice, so no cache can help more than it would a user."""
-    if mode == "stream":
+    if mode.endswith("on one core"):
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    if mode.startswith("stream"):
         run = SYSTEMS[system]([])
         with file.open(encoding="utf-8") as lines:
             start = time.perf_counter()

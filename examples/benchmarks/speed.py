@@ -30,11 +30,7 @@ from slang_models.modeling.text.limits import MAX_TEXT_LENGTH
 TEXTS = 11_200
 MEASURE = Path(__file__).resolve().with_name("measure.py")
 CLI = [sys.executable, "-m", "slang_models"]
-# A child's peak memory starts from its parent's, so a small process stands between this one and what it measures.
-WATCHER = (
-    "import resource, subprocess, sys; code = subprocess.call(sys.argv[1:]);"
-    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024); sys.exit(code)"
-)
+WATCHER = MEASURE.with_name("watch.py")
 
 
 def save(name: str, lines: Iterable[str]) -> str:
@@ -54,7 +50,7 @@ def posts(options: Namespace) -> list[str]:
 def run(command: list[str]) -> tuple[str, float, float]:
     """The last line of output, the seconds and the peak megabytes."""
     start = time.perf_counter()
-    done = subprocess.run([sys.executable, "-c", WATCHER, *command], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, WATCHER, *command], capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
     *_, last_line, megabytes = ["", *done.stdout.splitlines()]
@@ -95,6 +91,18 @@ def english(options: Namespace) -> Iterator[str]:
     return compare(options, runs | {"roberta-base": ("batched", save("few.txt", texts[:1400]))})
 
 
+def other_texts(options: Namespace) -> Iterator[str]:
+    """Tweets, which have more slang and more rare words than comments, and long posts of 20 comments each."""
+    texts, generator = comments(options), random.Random(1)
+    kinds = {
+        "tweets": generator.sample(unlabelled("en", read_tweeteval(SourceFiles(options.data_dir))), TEXTS),
+        "long posts": [" ".join(generator.sample(texts, 20)) for _ in range(TEXTS // 5)],
+    }
+    for kind, own in kinds.items():
+        names = (f"{name}: {kind}" for name in (*ours("slang-bilstm-crf"), "flair"))
+        yield from compare(options, dict.fromkeys(names, ("both", save("en.txt", own))))
+
+
 def japanese(options: Namespace) -> Iterator[str]:
     file = save("ja.txt", posts(options))
     return compare(options, dict.fromkeys((*ours("slang-ja-elmo-crf"), "flair by character"), ("both", file)))
@@ -133,9 +141,10 @@ def mixed_lines(options: Namespace, count: int) -> Iterator[str]:
 
 def million(options: Namespace) -> Iterator[str]:
     file = save("million.txt", mixed_lines(options, 1_000_000))
-    in_python = measure(options, {"load()": ("stream", file)}, 1)["load()"]["batched"]
+    rates = measure(options, {"load()": ("stream", file), "load(): one core": ("stream on one core", file)}, 1)
+    in_python, on_one_core = (own["batched"] for own in rates.values())
     _, seconds, megabytes = run([*CLI, "tag", "--input", file, "--output", "million.jsonl"])
-    yield f"load(): {in_python:,.0f}/s"
+    yield f"load(): {in_python:,.0f}/s, {in_python / on_one_core:.2f} times its {on_one_core:,.0f}/s on one core"
     yield f"command, with its start: {1e6 / seconds:,.0f}/s ({1e6 / seconds / in_python:.0%}), {megabytes:,.0f} MB"
 
 
@@ -192,7 +201,20 @@ def gpu(options: Namespace) -> Iterator[str]:
 
 PARTS: dict[str, Callable[[Namespace], Iterator[str]]] = {
     part.__name__: part
-    for part in (english, japanese, hinglish, glossary, stock, million, commands, cold_start, long_text, training, gpu)
+    for part in (
+        english,
+        other_texts,
+        japanese,
+        hinglish,
+        glossary,
+        stock,
+        million,
+        commands,
+        cold_start,
+        long_text,
+        training,
+        gpu,
+    )
 }
 
 

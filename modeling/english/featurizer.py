@@ -26,7 +26,7 @@ from .pos_counts import POS_FEATURES, pos_counts, pos_tagger_inputs
 WORD_WIDTH = 16
 NUM_CHARS = 256
 DICTIONARY_FLAGS = 8
-_STOPS = tuple(".,!?")
+_STOPS = '.,!?:;)"”'
 _TABLES = "encoder.features."
 DICTIONARY_TABLE, STANDARD_FLAG = f"{_TABLES}dictionary", 2
 _PLACES_OF_BYTES = np.array([2**31, 2**39, 2**47, 2**55])
@@ -96,12 +96,15 @@ class EnglishFeaturizer(Featurizer):
         rows, split = self.token_rows, self._split_piece
         return TokenCache(lambda piece: b"".join([rows[piece[start:end]] for start, end in split(piece)]))
 
-    def _split_piece(self, piece: str) -> Offsets:
-        word = piece[:-1] if piece.endswith(_STOPS) else piece
-        # Most pieces are one plain word and perhaps a stop, which the backend would take longer to say.
-        if word.isascii() and word.isalpha():
-            return [(0, len(word))] if word is piece else [(0, len(word)), (len(word), len(piece))]
-        return list(super().find_tokens(piece))
+    def _split_piece(self, piece: str) -> tuple[tuple[int, int], ...]:
+        """Cached lists would keep the garbage collector busy."""
+        word = piece.rstrip(_STOPS)
+        # Most pieces are one plain word and perhaps stops, which the backend would take longer to say.
+        if not (word.isascii() and word.isalpha()) or word.lower().endswith("www"):
+            return tuple(super().find_tokens(piece))
+        if (at := len(word)) == len(piece):
+            return ((0, at),)
+        return (0, at), *[(at + start, at + end) for start, end in self._piece_tokens[piece[at:]]]
 
     def describe_token(self, token: str) -> bytes:
         if not token:

@@ -61,6 +61,17 @@ def score_sources(moderate: Moderate, sources: Iterable[str], corpus: Corpus, fi
     return scores
 
 
+def score_joined(moderate: Moderate, name: str, rows: Sequence[Row]) -> dict[str, float]:
+    """The share that is flagged of long posts, each made of many of the harmless rows."""
+    harmless = [row["text"] for row in rows if row["label"] == LABELS[0]]
+    return _flagged_by_group(moderate, _joined(f"harmless {name}", harmless, random.Random(0)))
+
+
+def _joined(name: str, sentences: Sequence[str], generator: random.Random) -> dict[str, list[str]]:
+    draws = (generator.choices(sentences, k=_JOINED_SENTENCES) for _ in range(_JOINED_TEXTS * bool(sentences)))
+    return {f"{_JOINED_SENTENCES} {name}, joined": list(map(". ".join, draws))}
+
+
 def _made_up_posts(test: Sequence[Row]) -> dict[str, list[str]]:
     generator, on_groups = random.Random(0), read_jsonl("hi-held-out")
     requests = [row["text"] for row in test if row["source"] == "hinglish-top"]
@@ -68,9 +79,7 @@ def _made_up_posts(test: Sequence[Row]) -> dict[str, list[str]]:
     for row in on_groups:
         posts.setdefault(f"Harmless sentences on {row['group']}", []).append(row["text"])
     for name, sentences in (("requests", requests), ("sentences on groups", [row["text"] for row in on_groups])):
-        posts[f"{_JOINED_SENTENCES} {name}, joined"] = [
-            ". ".join(generator.choices(sentences, k=_JOINED_SENTENCES)) for _ in range(_JOINED_TEXTS * bool(sentences))
-        ]
+        posts |= _joined(name, sentences, generator)
     posts["A plain insult among six requests"] = [
         generator.choice([". ", " "]).join(
             [*generator.choices(requests, k=3), insult, *generator.choices(requests, k=3)]

@@ -7,8 +7,8 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future
-from contextlib import contextmanager, suppress
+from concurrent.futures import BrokenExecutor, Executor, Future
+from contextlib import contextmanager
 from contextvars import ContextVar
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -45,6 +45,10 @@ def spread(work: Work[Answer], chunks: Iterable[list[Any]], count: int | None = 
         return
     try:
         yield from _share(work, _parts(chunks, count or sys.maxsize, cores), workers, cores)
+    except BrokenExecutor as error:
+        raise ChildProcessError(
+            "A worker was killed. If memory ran out, set OMP_NUM_THREADS to fewer cores."
+        ) from error
     finally:
         workers.shutdown(cancel_futures=True)
 
@@ -66,8 +70,9 @@ def _may_fork() -> bool:
 
 def _parts(chunks: Iterable[list[Any]], left: int, cores: int) -> Iterator[tuple[list[Any], bool]]:
     """Each, with whether it is the last. They shrink toward the end, so that the cores finish together."""
+    largest = 0
     for chunk in chunks:
-        largest = -(-len(chunk) // _PARTS_PER_CHUNK)
+        largest = max(largest, -(-len(chunk) // _PARTS_PER_CHUNK))
         while chunk:
             size = min(max(left // (_QUEUED_PER_WORKER * cores), _SMALLEST_PART), largest)
             size = len(chunk) if len(chunk) < 1.5 * size else size
@@ -115,13 +120,20 @@ def _on_one_core() -> Iterator[None]:
 
 
 def _start_workers(work: Work[Any], count: int) -> Executor | None:
-    """None where the system has no semaphores, as on AWS Lambda."""
+    """None where the system has no semaphores, as on AWS Lambda, or allows no more processes."""
     from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
+    from multiprocessing import active_children, get_context
 
-    with suppress(OSError, NotImplementedError):
-        return ProcessPoolExecutor(count, get_context("fork"), _become_worker, (work, _open_files()))
-    return None
+    users_own = set(active_children())
+    try:
+        workers = ProcessPoolExecutor(count, get_context("fork"), _become_worker, (work, _open_files()))
+        # The first task starts them all.
+        workers.submit(int)
+    except (OSError, NotImplementedError):
+        for started in set(active_children()) - users_own:
+            started.kill()
+        return None
+    return workers
 
 
 def _open_files() -> list[int]:

@@ -73,4 +73,5 @@ def test_a_bundled_glossary_is_well_formed(language):
 def test_a_bundled_model_holds_the_glossary_as_it_is_now(name):
     """If this fails, run examples/update_glossary.py."""
     tagger = slang_models.load(name)
-    assert all(map(np.array_equal, tagger.model.terms(), bundled_terms(tagger.featurizer)))
+    held, expected = tagger.model.terms(), bundled_terms(tagger.featurizer)
+    assert np.array_equal(held.keys, expected.keys) and np.array_equal(held.values, expected.values)

@@ -89,6 +89,17 @@ def test_gradients_equal_those_of_the_listing():
     torch.testing.assert_close(torch.autograd.grad(loss, inputs), expected, atol=1e-5, rtol=0)
 
 
+@given(seed=st.integers(0, 2**16), real=st.lists(st.booleans(), min_size=7, max_size=7).filter(any))
+def test_gradients_pass_over_masked_positions(seed, real):
+    crf, mask = make_crf(seed=seed), torch.tensor([real])
+    emissions, labels = torch.randn(1, 7, 3, requires_grad=True), torch.full((1, 7), -100)
+    paths, log_probabilities = list_paths(crf, emissions[mask])
+    labels[mask] = paths[chosen := seed % len(paths)]
+    inputs = [emissions, *crf.parameters()]
+    found = torch.autograd.grad(crf.negative_log_likelihood(emissions, labels, mask).sum(), inputs)
+    torch.testing.assert_close(found, torch.autograd.grad(-log_probabilities[chosen], inputs), atol=1e-5, rtol=0)
+
+
 def test_unknown_labels_sum_over_every_tag():
     crf = make_crf()
     emissions = torch.randn(1, 4, 3)

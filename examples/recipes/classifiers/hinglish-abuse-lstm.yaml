@@ -68,8 +68,9 @@ card:
     - It doesn't understand quotation, jokes between friends or reclaimed slurs, and flags them. It often flags a victim's
       report, or speech against hate, that repeats the harmful words.
     - Swearing counts as `INSULT`, even when it is aimed at nobody.
-    - A long post has more chances of a false alarm, since it scores as its worst word. Polite text around a mild or
-      veiled remark that has no abusive word can still hide it.
+    - A long post has more chances of a false alarm, since it scores as its worst word. Asking more of long posts would
+      let anyone hide an insult by padding it, so read a long post's spans before you act on its label. Polite text around
+      a mild or veiled remark that has no abusive word can still hide it.
     - It reads one post, with no thread, picture or link. A post in another script, such as Urdu's, is `unreadable`.
       Marathi, or Bengali in Roman script, is read as if it were Hindi, and poorly.
     - In templated tests it often takes a denial of hate for hate, and misses about half of the hateful cases.

@@ -10,7 +10,7 @@ from transformers import Trainer, TrainingArguments, set_seed
 from ...corpora import load_rows
 from ...data_builders.files import SourceFiles
 from ...data_builders.sources.hinglish_lexicons import read_dakshina
-from ...evaluation.robustness import Moderate, measure_moderation, score_rows, score_sources
+from ...evaluation.robustness import Moderate, measure_moderation, score_joined, score_rows, score_sources
 from ...glossary.abuse import bundled_abuse_terms
 from ...inference.pretrained import runner_of
 from ...modeling.abuse.harm import span_labels
@@ -86,6 +86,7 @@ def measure(recipe: AbuseRecipe, moderate: Moderate, corpus: Corpus, data_dir: s
     if data_dir and recipe.recent and (path := Path(data_dir, recipe.recent)).is_file():
         rows = read_post_rows(Source(str(path)), Names(config.labels), types=span_labels(config))
         scores["recent"] = score_rows(moderate, rows)
+        scores["flagged"] |= score_joined(moderate, "recent posts", rows)
     return scores
 
 

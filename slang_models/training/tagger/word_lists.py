@@ -100,7 +100,8 @@ class _Uses:
     """For one list: where each use starts, its place in `keys`, and whether it is a whole span."""
 
     def __init__(self, hashes: Integers, spans: TokenSpans, max_length: int, known: CountTable | None) -> None:
-        known_keys, known_counts = (own[:-1] for own in known or CountTable.from_rows({}, 2))
+        known = known or CountTable.from_rows({}, 2)
+        known_keys, known_counts = known.keys[:-1], known.values[:-1]
         phrases, fits = hash_phrases(hashes, max_length), spans.lengths <= max_length
         is_span = np.zeros(phrases.shape, bool)
         is_span[spans.lengths[fits] - 1, spans.first[fits]] = True
