@@ -113,13 +113,13 @@ class TaggerPreTrainedModel(TextPreTrainedModel, WindowedTagger):
             threshold: Replaces `config.threshold`.
             loss_only: Skips decoding, which a training step has no use for.
         """
-        if self.plain_words and (self.training or (labels is not None and torch.is_grad_enabled())):
-            # Training may make any word slang. The table keeps its size, so a state dict still fits the model.
-            self.plain_words.values.zero_()
         if word_list_features is not None:
             inputs = inputs | {"word_list_features": word_list_features}
         mask = real_tokens(cast(Tensor, inputs["input_ids"]), attention_mask)
         windows, of_windows, states = self.run_batch(inputs, mask)
+        for output in (*of_windows, *states) if self.plain_words else ():
+            if output.requires_grad:
+                output.register_hook(self._forget_plain_words)
         scores = windows.join(of_windows)
         loss = None if labels is None else self._loss(scores, as_array(labels[mask]), windows.encoded)
         if loss_only:
@@ -127,6 +127,10 @@ class TaggerPreTrainedModel(TextPreTrainedModel, WindowedTagger):
         decoding = self.decode(windows.encoded, threshold, scores=as_array(scores))
         hidden_states = with_padding(windows.join(states), mask)
         return tagger_output(decoding, mask, self.scheme, loss=loss, last_hidden_state=hidden_states)
+
+    def _forget_plain_words(self, gradient: Tensor) -> None:
+        """Training may make any word slang. The table keeps its size, so that a state dict still fits the model."""
+        cast(StoredTable, self.plain_words).values.zero_()
 
     def _loss(self, scores: Tensor, labels: Integers, encoded: EncodedTexts) -> Tensor:
         units = self.featurizer_class.units(encoded, self.config)

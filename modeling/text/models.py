@@ -99,7 +99,8 @@ class WindowedTagger(WindowedModel):
             least = self.config.threshold if threshold is None else threshold
             return units.decode(self.with_terms(scores, units, matches), self.chain(), self.scheme, least)
 
-        matches, plain = self.matches(encoded, own), self.plain()
+        # The plain words may make up a term, so they are of no use without the glossary.
+        matches, plain = self.matches(encoded, own), self.terms() and self.plain()
         if plain is None or len(rows := (is_read := worth_reading(encoded, matches, plain)).nonzero()[0]) == len(
             is_read
         ):

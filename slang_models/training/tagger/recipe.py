@@ -34,7 +34,7 @@ class TaggerRecipe(Recipe):
         resources: How the language's vocabulary, tables and vectors are made.
         views: The fields of `Views`.
         glossary: If given, the trained model gets the bundled glossary, with these as its `glossary_weights`.
-        first_look: Whether the trained model gets a table of the corpus's plain words, by which it passes over most
+        first_look: Whether the trained model gets a table of the corpus's plain words, by which it passes over many
             texts. A model of your own rows gets none, since the table would give their words away.
         recent: A JSONL file of labelled posts, each with a `source`, that the card's `recent` describes. If the data
             folder has it, the card leads with the scores on it.
@@ -67,10 +67,12 @@ class TaggerRecipe(Recipe):
         self.training_views()
         if self.glossary is not None and (self.base_model or set(self.glossary) != set(WEIGHT_NAMES)):
             raise ValueError(f"The recipe's glossary is for a new model, and needs {', '.join(WEIGHT_NAMES)}.")
+        if self.first_look and self.glossary is None:
+            raise ValueError("The recipe's first_look needs a glossary.")
         if self.base_model is not None:
-            if self.model or self.resources or self.first_look:
+            if self.model or self.resources:
                 raise ValueError(
-                    "A recipe with a model, resources or first_look builds a new tagger, and can't start from another."
+                    "A recipe with a model or resources builds a new tagger, and can't start from another."
                 )
             return
         from_settings(RESOURCES[self.language], self.resources, "The recipe's resources")
