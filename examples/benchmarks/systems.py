@@ -33,6 +33,9 @@ def loaded(model: str | None, texts: list[str]) -> Run:
     import slang_models
 
     runner = slang_models.load(model)
+    if model is None:
+        # It loads each model when a text first needs it, and no system's loading is timed.
+        runner.detect("a 草")
     return runner.detect if hasattr(runner, "detect") else runner.moderate
 
 

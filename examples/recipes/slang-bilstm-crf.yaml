@@ -10,6 +10,7 @@ model:
   projection_size: 96
   lstm_size: 96
   dropout: 0.25
+  window_size: 128
 resources:
   social_text: true
 views:

@@ -1,5 +1,7 @@
 """The character CNN of section 3.5 of Pei, Sun and Xu."""
 
+from typing import cast
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import linear, pad
@@ -22,5 +24,5 @@ class CharCnn(nn.Module):
     def forward(self, char_ids: Tensor) -> Tensor:
         """Map (words, width) to (words, output_size)."""
         # As a matrix product, so small a convolution is several times faster.
-        weight = self.convolution.weight.transpose(1, 2).flatten(1)
-        return linear(with_neighbours(self.embedding(char_ids)), weight, self.convolution.bias).amax(1).tanh()
+        weight, bias = self.convolution.weight.transpose(1, 2).flatten(1), cast(Tensor, self.convolution.bias)
+        return linear(with_neighbours(self.embedding(char_ids)), weight).amax(1).add(bias).tanh()

@@ -3,6 +3,8 @@
 from collections.abc import Iterable
 from typing import Any, Protocol
 
+import numpy as np
+
 from .bio import BioScheme
 from .chain import Chain, Decoding
 from .count_table import CountTable
@@ -101,19 +103,20 @@ class WindowedTagger(WindowedModel):
 
         # The plain words may make up a term, so they are of no use without the glossary.
         matches, plain = self.matches(encoded, own), self.terms() and self.plain()
-        if plain is None or len(rows := (is_read := worth_reading(encoded, matches, plain)).nonzero()[0]) == len(
-            is_read
-        ):
+        if plain is None:
+            return read(encoded, matches, scores)
+        is_read = worth_reading(encoded, matches, plain)
+        if (count := np.count_nonzero(is_read)) == len(is_read):
             return read(encoded, matches, scores)
         if thorough:
             found = read(encoded, matches, scores)
             found.tags[~is_read.repeat(encoded.lengths)], found.sentence_scores[~is_read] = self.scheme.outside, 0
             return found
         found = nothing_found(encoded, self.scheme.outside, len(self.scheme.labels))
-        if len(rows):
-            some, matches, tokens = only(encoded, matches, rows)
+        if count:
+            some, matches, tokens = only(encoded, matches, is_read)
             of_some = read(some, matches, None if scores is None else scores[tokens])
-            found.tags[tokens], found.probabilities[tokens], found.sentence_scores[rows] = of_some
+            found.tags[tokens], found.probabilities[tokens], found.sentence_scores[is_read] = of_some
         return found
 
     def matches(self, encoded: EncodedTexts, own: Matches | None = None) -> Matches:

@@ -68,29 +68,31 @@ def _may_fork() -> bool:
     return sys.platform == "linux" and len(threads) == 1 and parent_process() is None
 
 
-def _parts(chunks: Iterable[list[Any]], left: int, cores: int) -> Iterator[tuple[list[Any], bool]]:
-    """Each, with whether it is the last. They shrink toward the end, so that the cores finish together."""
+def _parts(chunks: Iterable[list[Any]], left: int, cores: int) -> Iterator[tuple[list[Any], int]]:
+    """Each, with the number of items after it. They shrink toward the end, so that the cores finish together."""
     largest = 0
     for chunk in chunks:
         largest = max(largest, -(-len(chunk) // _PARTS_PER_CHUNK))
         while chunk:
             size = min(max(left // (_QUEUED_PER_WORKER * cores), _SMALLEST_PART), largest)
             size = len(chunk) if len(chunk) < 1.5 * size else size
-            yield chunk[:size], left == size
+            yield chunk[:size], left - size
             chunk, left = chunk[size:], left - size
 
 
 def _share(
-    work: Work[Answer], parts: Iterator[tuple[list[Any], bool]], workers: Executor, cores: int
+    work: Work[Answer], parts: Iterator[tuple[list[Any], int]], workers: Executor, cores: int
 ) -> Iterator[Answer]:
     """This process works too when the others are busy, so what it loads and caches is there for the next call."""
     waiting: deque[Future[Answer]] = deque()
     while True:
         try:
-            part, is_last = next(parts, (None, True))
+            part, left = next(parts, (None, 0))
             if part is None:
                 break
-            if not is_last and sum(not own.done() for own in waiting) < _QUEUED_PER_WORKER * (cores - 1):
+            # Near the end, a part that queued behind another would be done last, while this process stood idle.
+            queued = _QUEUED_PER_WORKER if left > len(part) else min(left, 1)
+            if sum(not own.done() for own in waiting) < queued * (cores - 1):
                 waiting.append(workers.submit(_work_in_worker, part))
             else:
                 with _on_one_core():

@@ -7,7 +7,7 @@ from transformers import AutoModel, AutoTokenizer
 import slang_models
 
 NAME, PLAIN = "slang-bilstm-crf", "the meeting starts at noon"
-SAMPLES = [PLAIN, "", "ngl that party was lit", "my cat is sick", "he zorped the exam", "we left early", "no cap fr"]
+SAMPLES = [PLAIN, "", "ngl that party was lit", "my cat is sick", "he zorped the exam", "we left so early", "no cap fr"]
 
 
 @pytest.fixture(scope="module")
@@ -23,6 +23,11 @@ def test_only_a_text_of_plain_words_is_passed_over(slang):
     scores = [result["score"] for result in slang.detect([PLAIN, "my cat is sick", "the meeting starts at zorp"])]
     assert scores[0] == 0 and all(scores[1:])
     assert slang_models.load("slang-ja-elmo-crf").detect("会議は明日です")["score"] == 0
+
+
+def test_a_rare_term_is_passed_over_only_if_the_model_never_took_it_for_slang(slang):
+    assert slang.detect("we left so early")["score"] == 0 < slang.detect("we left my mother")["score"]
+    assert slang.detect("we left so early", glossary={"so": {"use": "rarely"}})["score"] > 0
 
 
 def test_own_terms_are_found_among_plain_words(slang):

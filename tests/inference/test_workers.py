@@ -37,11 +37,11 @@ def output_of(script, **environment):
 @given(sizes=st.lists(st.integers(1, 9000), min_size=1, max_size=4), cores=st.integers(2, 16))
 def test_parts_hold_every_item_once_and_in_order(sizes, cores):
     numbers = iter(range(sum(sizes)))
-    parts, are_last = zip(
+    parts, left = zip(
         *workers._parts([[next(numbers) for _ in range(n)] for n in sizes], sum(sizes), cores), strict=True
     )
     assert [item for part in parts for item in part] == list(range(sum(sizes)))
-    assert all(parts) and are_last[-1] and not any(are_last[:-1])
+    assert all(parts) and left[-1] == 0 and all(left[:-1])
 
 
 def test_only_a_large_job_gets_workers_and_none_outlives_it():
