@@ -47,10 +47,10 @@ def posts(options: Namespace) -> list[str]:
     return random.Random(1).sample(unlabelled("ja", read_open2ch(SourceFiles(options.data_dir))), TEXTS)
 
 
-def run(command: list[str]) -> tuple[str, float, float]:
-    """The last line of output, the seconds and the peak megabytes."""
+def run(command: list[str], sampled_every: float = 1) -> tuple[str, float, float]:
+    """The last line of output, the seconds and the peak megabytes. Sampling those slows a short run."""
     start = time.perf_counter()
-    done = subprocess.run([sys.executable, WATCHER, *command], capture_output=True, text=True)
+    done = subprocess.run([sys.executable, WATCHER, str(sampled_every), *command], capture_output=True, text=True)
     if done.returncode:
         sys.exit(f"{' '.join(command)} failed:\n{done.stderr}")
     *_, last_line, megabytes = ["", *done.stdout.splitlines()]
@@ -63,7 +63,7 @@ def measure(options: Namespace, runs: dict[str, tuple[str, str]], rounds: int) -
     for _ in range(rounds):
         for name, (mode, file) in runs.items():
             python = options.peers_python if "flair" in name or name == "spaCy" else sys.executable
-            results[name].append(json.loads(run([python, str(MEASURE), name.partition(":")[0], mode, file])[0]))
+            results[name].append(json.loads(run([python, str(MEASURE), name.partition(":")[0], mode, file], 3600)[0]))
     return {name: {key: median(one[key] for one in own) for key in own[0]} for name, own in results.items()}
 
 

@@ -219,7 +219,9 @@ class TokenCache(dict[str, Any]):
     def __missing__(self, token: str) -> Any:
         row = self.describe(token)
         if len(self) >= _MOST_CACHED_TOKENS:
-            self.clear()
+            # The common words came early, so the latest make room.
+            while len(self) > _MOST_CACHED_TOKENS * 3 // 4:
+                self.popitem()
         if len(token) <= _LONGEST_CACHED_TOKEN:
             self[token] = row
         return row
