@@ -29,7 +29,8 @@ _PIECE = re.compile(
 )
 # Most pieces need none of that. These Devanagari letters have no nukta and no other spelling.
 _ONE_WORD = re.compile(
-    "([A-Za-z][a-z]*|[A-Z]+|[\u0902-\u0928\u092a-\u0930\u0932\u0935-\u0939\u093e-\u094d]+)(?:(?P<stop>[.?।…]+)|(?P<comma>,))?"
+    "([A-Za-z][a-z]*|[A-Z]+|[\u0902-\u0928\u092a-\u0930\u0932\u0935-\u0939\u093e-\u094d]+)"
+    "(?:(?P<stop>[.?।…]+)|(?P<comma>,))?"
 )
 _MARKS = {"address": HANDLE, "handle": HANDLE, "stop": STOP, "comma": COMMA}
 # A capital starts a new word, as in a hashtag. Signs belong to a word only between its letters.

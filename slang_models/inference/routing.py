@@ -19,12 +19,14 @@ _ENGLISH_PHRASE = re.compile(f"{_LATIN_WORD.pattern}(?:[ -@’]{{1,8}}{_LATIN_WO
 _PHRASE_OR_BORROWED = re.compile(rf"(?P<phrase>{_ENGLISH_PHRASE.pattern})|\b(?:[A-Z]{{1,2}}|[wW]+)\b")
 _NOT_FOR_ENGLISH = re.compile(f"[{KANA}{KANJI}\u3001-\u3007ー・ｰﾞﾟ\uac00-\ud7a3]+")
 _LAUGHTER = re.compile(r"(?<![\w./@#])(?:[wｗ]{4,}(?!\.?\w)|[wｗ]{3}\W*\Z|\A[wｗ]{2}\Z)")
+# All from the first such block on, but for emoji.
+_EAST_ASIAN = re.compile("[\u2e80-\U0001efff\U0001fb00-\U0010ffff]")
 _JAPANESE_LETTERS_PER_WORD = 2
 
 
 def split_by_script(text: str) -> dict[str, str]:
     """What each model reads of a text as seen, with spaces for the rest. The main language comes first."""
-    if text.isascii() and "ww" not in text:
+    if "ww" not in text and (text.isascii() or not _EAST_ASIAN.search(text)):
         return {ENGLISH_TAGGER: text}
     english = _NOT_FOR_ENGLISH.sub(blank, text)
     if not has_japanese(text) and not _LAUGHTER.search(without_other_languages(text)):
@@ -55,12 +57,20 @@ class Router(Detector):
         return self.taggers[name]
 
     def detect_chunk(self, texts: list[str], options: TaggingOptions) -> list[Detection]:
-        parts = [split_by_script(as_seen(checked_text(text))) for text in texts]
-        results = {
-            name: iter(self.tagger(name).detect_chunk([own[name] for own in parts if name in own], options))
-            for name in {name for own in parts for name in own}
-        }
-        return [_join(text, [next(results[name]) for name in own]) for text, own in zip(texts, parts, strict=True)]
+        # Most texts go to the English model as they are, and need no joining.
+        parts = [
+            None if (own := split_by_script(as_seen(checked_text(text)))) == {ENGLISH_TAGGER: text} else own
+            for text in texts
+        ]
+        inputs: dict[str, list[str]] = {ENGLISH_TAGGER: [], JAPANESE_TAGGER: []}
+        for text, split in zip(texts, parts, strict=True):
+            for name, part in split.items() if split else ((ENGLISH_TAGGER, text),):
+                inputs[name].append(part)
+        found = {name: iter(self.tagger(name).detect_chunk(some, options)) for name, some in inputs.items() if some}
+        return [
+            _join(text, [next(found[name]) for name in split]) if split else next(found[ENGLISH_TAGGER])
+            for text, split in zip(texts, parts, strict=True)
+        ]
 
 
 def _join(text: str, results: list[Detection]) -> Detection:
