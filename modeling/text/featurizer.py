@@ -23,7 +23,7 @@ from .word_lists import match_word_lists
 SPECIAL_TOKENS = PAD_TOKEN, UNKNOWN_TOKEN, BOUNDARY_TOKEN = "<pad>", "<unk>", "<s>"
 PAD_ID, UNKNOWN_ID, BOUNDARY_ID = range(3)
 
-_MOST_CACHED_TOKENS = 100_000
+_MOST_CACHED_TOKENS = 75_000
 _LONGEST_CACHED_TOKEN = 40
 # `tokenizers` takes a kilobyte for each token, so it gets a long text in parts, which end between tokens if they can.
 _LONGEST_PART = 20_000
