@@ -25,7 +25,7 @@ def find_plain_words(model: TaggerPreTrainedModel, featurizer: Featurizer, texts
         columns.append([own[~is_inside] for own in (encoded.inputs["word_hashes"], chances, is_term, is_span)])
     hashes, *of_uses = map(np.concatenate, zip(*columns, strict=True))
     words, places, uses = np.unique(hashes, return_inverse=True, return_counts=True)
-    chances, as_term, as_span = (np.bincount(places, own) for own in of_uses)
+    total_chance, as_term, as_span = (np.bincount(places, own) for own in of_uses)
     plainness = np.where((as_term >= _FEWEST_USES_AS_A_TERM) & (as_span == 0), PLAIN_EVEN_AS_A_TERM, PLAIN)
-    is_plain = chances <= _HIGHEST_MEAN_CHANCE * uses
+    is_plain = total_chance <= _HIGHEST_MEAN_CHANCE * uses
     return CountTable.from_sorted(words[is_plain], plainness[is_plain, None].astype(np.uint8))
